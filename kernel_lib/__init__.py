@@ -1,7 +1,11 @@
-"""The library behind *Kernel Methods, Checked*: one module for each chapter."""
+"""The library behind *Kernel Methods, Checked*.
 
-from kernel_lib import feature_maps, geometry
-from kernel_lib.clustering import KernelFuzzyCMeans
+The kernels need only NumPy. Whatever needs SciPy or scikit-learn loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from kernel_lib.kernels import (
     RBF,
     Custom,
@@ -12,9 +16,13 @@ from kernel_lib.kernels import (
     Polynomial,
     Sigmoid,
 )
-from kernel_lib.regression import KernelRidge
-from kernel_lib.svm import SVC
-from kernel_lib.svr import SVR
+
+if TYPE_CHECKING:
+    from kernel_lib import feature_maps, geometry
+    from kernel_lib.clustering import KernelFuzzyCMeans
+    from kernel_lib.regression import KernelRidge
+    from kernel_lib.svm import SVC
+    from kernel_lib.svr import SVR
 
 __all__ = [
     "RBF",
@@ -32,3 +40,23 @@ __all__ = [
     "feature_maps",
     "geometry",
 ]
+
+_ESTIMATORS = {
+    "KernelFuzzyCMeans": "clustering",
+    "KernelRidge": "regression",
+    "SVC": "svm",
+    "SVR": "svr",
+}
+_MODULES = {"dual", "feature_maps", "geometry", *_ESTIMATORS.values()}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _ESTIMATORS:
+        return getattr(import_module(f"{__name__}.{_ESTIMATORS[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES, *_ESTIMATORS})

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.geometry import median_distance
 from kernel_lib.kernels import RBF, Kernel, KernelWarning, Linear
 

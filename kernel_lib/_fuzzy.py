@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.geometry import _frame, _weighted_distances, squared_distances
 from kernel_lib.kernels import RBF, Kernel, Linear
 

@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 from scipy.spatial.distance import pdist
 from tqdm import tqdm
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.feature_maps import _feature_count, _features
 from kernel_lib.geometry import _blocks
 from kernel_lib.kernels import RBF, Custom, Kernel, Polynomial

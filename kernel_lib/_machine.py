@@ -10,12 +10,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
+from kernel_lib._arrays import Array
 from kernel_lib._estimator import (
     KernelEstimator,
     predict_in_blocks,
     refuse_large_gram,
 )
-from kernel_lib._pairs import AllPairs, Array, Pairs
+from kernel_lib._pairs import AllPairs, Pairs
 from kernel_lib.dual import reference, smo, working_set
 from kernel_lib.dual.certificate import Certificate, certify
 from kernel_lib.dual.gram import CachedGram, Gram, WholeGram

@@ -9,16 +9,9 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.distance import cdist
-from sklearn.utils import check_array
+from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-
-
-def as_points(X: ArrayLike, name: str = "X") -> Array:
-    """X as finite float64 rows: narrow types would overflow or round when squared."""
-    return check_array(X, dtype=np.float64, input_name=name)
+from kernel_lib._arrays import Array
 
 
 class Pairs(Protocol):
@@ -114,7 +107,7 @@ class AllPairs(_Numbers):
                 return D
         # Scaling by a power of two is exact, and keeps the squares from under- or overflowing.
         mantissa, exponent = np.frexp(unit)
-        D = cdist(np.ldexp(self.X, -exponent), np.ldexp(self.Z, -exponent), "sqeuclidean")
+        D = _subtract_and_square(np.ldexp(self.X, -exponent), np.ldexp(self.Z, -exponent))
         return np.divide(D, mantissa**2, out=D)
 
     def apply(self, function: Callable[[Array, Array], float]) -> Array:
@@ -174,6 +167,14 @@ class SymbolicPair:
 
     def divide(self, top: Any, bottom: Any) -> Any:
         return self.math.S.Zero if bottom == 0 else top / bottom
+
+
+def _subtract_and_square(X: Array, Z: Array) -> Array:
+    try:
+        from scipy.spatial.distance import cdist
+    except ImportError:  # in a web page, where the loop is quick enough
+        return np.array([((x - Z) ** 2).sum(axis=1) for x in X])
+    return cdist(X, Z, "sqeuclidean")
 
 
 def _values(results: list[float]) -> Array:

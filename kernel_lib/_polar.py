@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.kernels import RBF, Kernel, Linear, Normalized, Polynomial, _Product, _Scaled, _Sum
 
 

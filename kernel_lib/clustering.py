@@ -12,6 +12,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
+from kernel_lib._arrays import Array, as_points
 from kernel_lib._estimator import KernelEstimator, refuse_large_gram, warn_if_degenerate
 from kernel_lib._fuzzy import (
     FeatureSpace,
@@ -22,7 +23,6 @@ from kernel_lib._fuzzy import (
     log_memberships,
     spread_out_rows,
 )
-from kernel_lib._pairs import Array, as_points
 from kernel_lib.kernels import RBF, Kernel, KernelWarning, _require
 
 __all__ = ["KernelFuzzyCMeans", "update_memberships", "update_prototypes"]

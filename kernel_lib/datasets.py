@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 
 __all__ = ["blobs", "co2", "penguins", "rings", "sine"]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import comb
 
-from kernel_lib._pairs import Array, as_points
+from kernel_lib._arrays import Array, as_points
 from kernel_lib.kernels import (
     RBF,
     Kernel,

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 from sklearn.utils import check_array, gen_batches
 
-from kernel_lib._pairs import Array, as_points
+from kernel_lib._arrays import Array, as_points
 from kernel_lib._polar import has_polar_form, paired_squared_distances
 from kernel_lib.kernels import Kernel, KernelWarning, _require_kernels, _two_sets
 

@@ -11,7 +11,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernel_lib._pairs import AllPairs, Array, Columns, Diagonal, Pairs, SymbolicPair, as_points
+from kernel_lib._arrays import Array, as_points
+from kernel_lib._pairs import AllPairs, Columns, Diagonal, Pairs, SymbolicPair
 
 __all__ = ["RBF", "Custom", "Kernel", "Linear", "Normalized", "Polynomial", "Sigmoid"]
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from kernel_lib._arrays import Array, as_points
 from kernel_lib._estimator import (
     KernelEstimator,
     predict_in_blocks,
@@ -15,7 +16,6 @@ from kernel_lib._estimator import (
     warn_if_degenerate,
 )
 from kernel_lib._least_squares import EPS, centre, fit_features, fit_gram
-from kernel_lib._pairs import Array, as_points
 from kernel_lib.feature_maps import _feature_count, _features
 from kernel_lib.geometry import _blocks
 from kernel_lib.kernels import RBF, Kernel, KernelWarning, Linear, Polynomial, _Scaled, _Sum

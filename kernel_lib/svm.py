@@ -13,9 +13,9 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
+from kernel_lib._arrays import Array
 from kernel_lib._estimator import warn_if_degenerate
 from kernel_lib._machine import WHOLE_ROWS, SupportVectorMachine
-from kernel_lib._pairs import Array
 from kernel_lib.dual.certificate import Certificate
 from kernel_lib.dual.gram import Gram, Indices, WholeGram
 from kernel_lib.dual.problem import Problem

@@ -9,9 +9,9 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
 
+from kernel_lib._arrays import Array
 from kernel_lib._estimator import warn_if_degenerate
 from kernel_lib._machine import SupportVectorMachine
-from kernel_lib._pairs import Array
 from kernel_lib.dual.certificate import Certificate
 from kernel_lib.dual.problem import Problem
 from kernel_lib.kernels import RBF, Kernel

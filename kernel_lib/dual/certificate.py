@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.dual.intercept import intercept
 from kernel_lib.dual.problem import Problem
 

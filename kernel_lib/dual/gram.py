@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 
 Indices = NDArray[np.intp]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.dual.problem import Problem
 
 

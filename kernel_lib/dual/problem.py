@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.dual.gram import Gram, Indices, WholeGram
 
 ROUNDOFF = float(np.finfo(float).eps)

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.dual.certificate import is_solved
 from kernel_lib.dual.problem import ROUNDOFF, Problem
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.dual.active_set import active_set_steps
 from kernel_lib.dual.certificate import is_solved
 from kernel_lib.dual.gram import Indices

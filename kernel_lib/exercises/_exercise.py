@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 
 
 class Wrong(Exception):

@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, brief, call, leaves, real
 from kernel_lib.exercises._kinds import Choices, Formula, Function, Judged
 from kernel_lib.exercises._numbers import Numbers, v

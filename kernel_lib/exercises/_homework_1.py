@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, call, leaves, real
 from kernel_lib.exercises._features import Case, Features
 from kernel_lib.exercises._kinds import Judged

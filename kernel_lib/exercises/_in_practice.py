@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, brief, call
 from kernel_lib.exercises._kinds import Formula, Function, Judged
 from kernel_lib.exercises._numbers import Numbers

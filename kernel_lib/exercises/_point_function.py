@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Wrong, brief, describe, leaves, real, run
 
 _ENDLESS = 100_000  # far more features than any case needs

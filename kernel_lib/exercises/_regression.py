@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake
 from kernel_lib.exercises._kinds import Formula, Function
 from kernel_lib.exercises._numbers import Numbers, v

@@ -7,7 +7,7 @@ import sympy as sp
 from numpy.typing import ArrayLike
 from sympy import Rational
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong
 from kernel_lib.exercises._kinds import Choices, Formula, Function
 from kernel_lib.exercises._numbers import Numbers, v

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, describe, leaves, real, run
 from kernel_lib.exercises._kinds import Function
 from kernel_lib.exercises._numbers import Numbers, v

@@ -9,7 +9,7 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from kernel_lib._pairs import Array
+from kernel_lib._arrays import Array
 from kernel_lib.plots._style import COLORS, DIVERGING, GREY, INK, MARKERS, SEQUENTIAL
 
 Function = Callable[[Array], ArrayLike]
