@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+BUILT := _build/.built
+PORT ?= 8000
 # Kernels and helper programs are looked up by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help book test lab refresh pdf test-browser test-install bench clean
+.PHONY: help book serve test lab refresh pdf test-browser test-install bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 book: $(READY) ## Run every notebook and build the book in _build/html
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
-	@echo "Open file://$(CURDIR)/_build/html/index.html"
+	@touch $(BUILT)
+	@echo "Open file://$(CURDIR)/_build/html/index.html, or make serve to run Python in the pages"
+
+serve: $(BUILT) ## Build the book if need be, and serve it on 127.0.0.1 (PORT=8000)
+	@$(BIN)/python -m book._tools.serve $(PORT)
 
 test: $(READY) ## Run ruff, mypy, the tests and every notebook against its stored outputs
 	$(BIN)/ruff check .
@@ -47,6 +53,9 @@ clean: ## Delete the built book
 .PHONY: chromium
 chromium: $(READY)
 	@$(BIN)/python -m book._tools.chromium
+
+$(BUILT): $(READY) _config.yml _toc.yml $(shell find book kernel_lib -type f ! -name '* *' ! -name '*.pyc' ! -path '*/.*')
+	$(MAKE) book
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make book PYTHON=python3.12")'

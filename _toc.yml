@@ -14,6 +14,10 @@ parts:
       - file: book/chapters/svr
       - file: book/chapters/svm
       - file: book/chapters/in-practice
+  - caption: Your work
+    chapters:
+      - file: book/appendix/progress
+      - file: book/appendix/set-up
   - caption: Appendices
     chapters:
       - file: book/appendix/duality

@@ -1,5 +1,5 @@
+from kernel_lib.exercises._choices import Choices
 from kernel_lib.exercises._exercise import leaves
-from kernel_lib.exercises._kinds import Choices
 from kernel_lib.exercises._numbers import Numbers
 
 

@@ -3,6 +3,17 @@
 // Over file:// the search cannot fetch a page to quote from it, so it lists the titles alone.
 if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 
+// A search must not quote the answers to the homework.
+document.addEventListener("DOMContentLoaded", () => {
+  if (typeof Search === "undefined") return;
+  const { htmlToText } = Search;
+  Search.htmlToText = (html, anchor) => {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    page.querySelectorAll(".spoiler").forEach((fold) => fold.remove());
+    return page.title.startsWith("Solution to") ? "" : htmlToText(page.documentElement.outerHTML, anchor);
+  };
+});
+
 // An equation cannot wrap. One that is too wide shrinks, as far as it stays legible, and then scrolls.
 function fitEquation(box) {
   const maths = box.firstElementChild;

@@ -1,31 +1,78 @@
-"""The answer box and the hints of an exercise, generated from its definition."""
+"""The HTML of an exercise's box, editor and hints, which book/_static/exercises brings to life."""
 
 import json
 from html import escape
 
-from kernel_lib.exercises import _find, _numbers
+from kernel_lib.exercises import _find
+from kernel_lib.exercises._choices import Choices
+from kernel_lib.exercises._numbers import Numbers
+
+VERBATIM = 'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"'
+RESULT = (
+    '<output aria-live="polite"></output><p class="kl-note kl-unsaved" hidden>This browser will '
+    'not keep your answer. <a href="#" class="kl-save-answers">Save this page’s answers</a> '
+    "before you leave it.</p>"
+)
 
 
 def box(id: str) -> str:
-    """A form for book/_static/answers.js, or nothing if the answer is not a few numbers."""
+    """A form that judges at once, or nothing if the answer needs Python."""
     exercise = _find(id)
-    if not isinstance(exercise, _numbers.Numbers):
+    if not isinstance(exercise, Numbers | Choices):
         return ""
-    shared = {
-        "replies": _numbers.REPLIES,
-        "number": _numbers.NUMBER,
-        "none": _numbers.NONE,
-    }
     fields = "".join(
-        f'<label><span>{escape(name)}</span><input type="text" autocomplete="off" '
-        'autocapitalize="off" spellcheck="false"></label>'
-        for name in exercise.names
+        _radios(i, name, exercise) if isinstance(exercise, Choices) else _text(i, name)
+        for i, name in enumerate(exercise.names)
     )
     return (
-        f'<form class="kl-answer" hidden data-id="{id}" aria-label="Your answer to {id}" '
-        f'data-rules="{escape(json.dumps(exercise.table | shared))}">'
-        f'{fields}<button type="submit">Check</button><output aria-live="polite"></output></form>'
+        f'<form class="kl-answer kl-box mathjax_ignore" hidden data-id="{id}" '
+        f'aria-label="Your answer to {id}" data-rules="{escape(json.dumps(exercise.table))}">'
+        f'{fields}<button type="submit">Check</button>{RESULT}</form>'
     )
+
+
+def _text(i: int, name: str) -> str:
+    return (
+        f'<label><span>{escape(name)}</span><input type="text" name="part{i}" {VERBATIM}></label>'
+    )
+
+
+def _radios(i: int, name: str, exercise: Choices) -> str:
+    radios = "".join(
+        f'<label><input type="radio" name="part{i}" value="{option}">{option}</label>'
+        for option in map(escape, exercise.options)
+    )
+    label = escape(name)
+    return f'<div role="radiogroup" aria-label="{label}"><b>{label}</b>{radios}</div>'
+
+
+def editor(id: str, stub: str, set_up: str) -> str:
+    """``stub`` is the answer cell, which ends by checking. ``set_up`` leads to that page."""
+    jupyter = f'<a href="{set_up}">use Jupyter</a>'
+    return (
+        f'<form class="kl-answer kl-editor mathjax_ignore" hidden data-id="{id}" '
+        f'data-checks="{escape(stub[stub.index("exercises.check") :])}" '
+        f'aria-label="Your code for {id}">'
+        f'<textarea name="code" rows="{len(stub.splitlines())}" aria-label="Python for {id}" '
+        f"{VERBATIM}>{escape(stub)}</textarea>"
+        '<div class="kl-controls"><button type="button" name="run">Run</button>'
+        '<button type="button" name="stop" disabled>Stop</button>'
+        '<button type="button" name="outdent" aria-label="Indent less" hidden>←</button>'
+        '<button type="button" name="indent" aria-label="Indent more" hidden>→</button>'
+        '<button type="button" name="again" hidden>Reset</button>'
+        '<span class="kl-note kl-keys">Shift+Enter runs. Tab indents; Esc, then Tab, leaves.</span>'
+        '</div><p class="kl-note kl-on-disk" hidden>Python cannot run in a page opened from disk: '
+        f"start the book with <code>make serve</code>, or {jupyter}.</p>"
+        '<p class="kl-note kl-no-python" hidden>This copy of the book was built without npm, so '
+        "it has no Python. Install Node.js and run <code>make book</code> again, or "
+        f'{jupyter}.</p><p class="kl-note kl-status" role="status"></p>'
+        f'<pre class="kl-printed"></pre><pre class="kl-traceback"></pre>{RESULT}</form>'
+    )
+
+
+def shared(code: str) -> str:
+    """Marks a helper that the editors below it may call."""
+    return f'<div hidden data-kl-shared="{escape(code)}"></div>'
 
 
 def hints(id: str) -> str:

@@ -1,15 +1,18 @@
 """The Sphinx extension that gives tagged cells and folded admonitions their look in HTML."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from book._tools import answer_boxes, ledger
+from book._tools import answer_boxes, downloads, ledger, notebooks, page_python, progress
 
 CATALOGUE = "book/appendix/slips"
 SUMMARIES = {"setup": "Set-up code", "check": "Code", "figure": "Code"}
+# Plain scripts, since a page opened from disk cannot load modules. Each needs those before it.
+SCRIPTS = "settings typed judge store dom boxes python editors downloads progress"
 
 
 class Fold(nodes.General, nodes.Element):
@@ -25,7 +28,9 @@ def fold(title: str, children: list[nodes.Node], kind: str) -> Fold:
 
 
 def arrange(app: Sphinx, doctree: nodes.document) -> None:
+    set_up = app.builder.get_relative_uri(app.env.docname, downloads.SET_UP)
     for box in list(doctree.findall(nodes.admonition)):
+        box["ids"] += re.findall(r"^Exercise (\S+)", box[0].astext())
         if "dropdown" in box["classes"]:
             title, *body = box.children
             kinds = [kind for kind in box["classes"] if kind != "dropdown"]
@@ -40,7 +45,7 @@ def arrange(app: Sphinx, doctree: nodes.document) -> None:
             )
     for cell in list(doctree.findall(nodes.container)):
         if cell.get("nb_element") == "cell_code":
-            arrange_cell(cell, cell["cell_metadata"].get("tags", []))
+            arrange_cell(cell, cell["cell_metadata"].get("tags", []), set_up)
 
 
 def keep_punctuation_with_maths(app: Sphinx, doctree: nodes.document) -> None:
@@ -73,18 +78,22 @@ def drop_ties(app: Sphinx, doctree: nodes.document) -> None:
         maths[:] = [nodes.Text(re.sub(r"\A\s*%.*\n", "", maths.astext()))]
 
 
-def arrange_cell(cell: nodes.Element, tags: list[str]) -> None:
+def arrange_cell(cell: nodes.Element, tags: list[str], set_up: str) -> None:
     source, *outputs = cell.children
     for tag in SUMMARIES.keys() & tags:
         cell.children = []
         cell.extend([*outputs, fold(SUMMARIES[tag], [source], "kl-code")])
         cell["classes"].append("kl-quiet")
     if "answer" in tags:
-        (id,) = set(re.findall(r'exercises\.check\(\s*"([^"]+)"', source.astext()))
-        box = answer_boxes.box(id)
-        shown = [html(box), fold("Or answer in Jupyter", [source], "kl-code")] if box else [source]
+        id = notebooks.exercise_id(source.astext())
+        # The editor hides the cell that follows it, which stays for print and for no script.
+        shown = [html(answer_boxes.editor(id, source.astext(), set_up)), source]
+        if box := answer_boxes.box(id):
+            shown = [html(box), fold("Or answer in Python", shown, "kl-code")]
         cell.children = []
         cell.extend([*shown, html(answer_boxes.hints(id))])
+    if "shared" in tags:
+        cell.append(html(answer_boxes.shared(source.astext())))
     if "folded" in tags:
         previous = cell.previous_sibling()
         if not isinstance(previous, Fold):
@@ -106,6 +115,22 @@ def drop_unused_scripts(app: Sphinx, page: str, template: str, context: Any, doc
     ]
 
 
+def add_files(app: Sphinx) -> None:
+    """First of all, so that a download that fails does so before the long build."""
+    site = Path(app.outdir)
+    runtime = page_python.install(site, downloads.write(site / "downloads"))
+    downloads.write_sources_as_scripts(site)
+    stamp = page_python.stamp(downloads.page_sources())
+    settings = site / "_static/exercises/settings.js"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(page_python.settings(runtime=runtime, sourcesStamp=stamp))
+
+
+def say_what_is_missing(app: Sphinx, error: Exception | None) -> None:
+    if not page_python.fetch():
+        print(f"\n{page_python.WITHOUT_NPM}")  # a warning would fail the build
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     for node, tag in (Fold, "details"), (Summary, "summary"):
         app.add_node(
@@ -116,7 +141,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
             ),
         )
     app.add_css_file("book.css", priority=900)
-    app.add_js_file("answers.js")
+    app.add_css_file("exercises/exercises.css", priority=900)
+    for script in SCRIPTS.split():
+        app.add_js_file(f"exercises/{script}.js")
     app.add_js_file("page.js")
     app.connect("doctree-read", arrange)
     app.connect("doctree-read", link_badges)
@@ -125,4 +152,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", drop_unused_scripts, priority=900)
     app.connect("env-before-read-docs", ledger.read_last)
     app.connect("source-read", ledger.fill_in)
+    app.connect("source-read", progress.fill_in)
+    app.connect("html-page-context", downloads.extend_menu, priority=900)
+    app.connect("builder-inited", add_files)
+    app.connect("build-finished", say_what_is_missing)
     return {"parallel_read_safe": False}

@@ -33,6 +33,7 @@ class Claim:
     says: str
     derived: str  # the heading that it stands under
     in_prose: str = ""  # the part of it that no machine has proved, where others are
+    warning: str = ""  # the title of the fold that hides its topic, if that is a spoiler
 
 
 def claims() -> dict[str, Claim]:
@@ -41,8 +42,8 @@ def claims() -> dict[str, Claim]:
     for page in pages():
         if (path := ROOT / f"book/claims/{Path(page).name}.toml").exists():
             table = tomllib.loads(path.read_text("utf-8"))
-            topic = table.pop("topic")
-            found |= {id: Claim(topic, f"{page}.ipynb", **row) for id, row in table.items()}
+            shared = {key: table.pop(key, "") for key in ("topic", "warning")}
+            found |= {id: Claim(page=f"{page}.ipynb", **shared, **row) for id, row in table.items()}
     return found
 
 
@@ -68,13 +69,15 @@ def markdown(root: Path) -> str:
     checks = [entry.check for found in by_claim.values() for entry in found]
     tally = ", ".join(f"{count} *{label}*" for label, count in _labels(checks).items())
     lines = [f"The {len(stated)} claims rest on {len(checks)} checks: {tally}."]
-    for topic in dict.fromkeys(claim.topic for claim in stated.values()):
-        lines += ["", f"## {topic}", "", ":::{div} kl-ledger"]
+    for topic, warning in {claim.topic: claim.warning for claim in stated.values()}.items():
+        lines += ["", f"## {topic}", ""]
+        lines += [f"::::{{admonition}} {warning}", ":class: dropdown spoiler", ""] * bool(warning)
+        lines += [":::{div} kl-ledger"]
         for id, claim in stated.items():
             if claim.topic == topic:
                 lines += ["", f'<span id="{id}">{id}</span>', f": {claim.says}"]
                 lines += [f": {_how(claim, by_claim[id])}"]
-        lines += [":::"]
+        lines += [":::", "::::"] if warning else [":::"]
     return "\n".join(lines)
 
 

@@ -1,5 +1,6 @@
 """Find, read, execute and tidy the notebooks."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -31,6 +32,17 @@ def pages() -> list[str]:
 
 def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
+
+
+def exercise_id(code: str) -> str:
+    (id,) = set(re.findall(r'exercises\.check\(\s*"([^"]+)"', code))
+    return id
+
+
+def answer_cells(path: Path) -> dict[str, NotebookNode]:
+    """By the id of their exercise, in the order of the page."""
+    cells = [cell for cell in read(path).cells if "answer" in cell.metadata.get("tags", [])]
+    return {exercise_id(cell.source): cell for cell in cells}
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:

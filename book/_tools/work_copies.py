@@ -5,11 +5,15 @@ from pathlib import Path
 from book._tools.notebooks import ROOT, notebooks
 
 # The notebooks link to these pages.
-PAGES = [ROOT / "book/appendix/notation.md", ROOT / "book/appendix/references.md"]
+PAGES = [ROOT / f"book/appendix/{name}.md" for name in ("notation", "references", "set-up")]
+
+
+def sources() -> list[Path]:
+    return [*notebooks(), *PAGES]
 
 
 def copy_missing(work: Path) -> None:
-    for source in [*notebooks(), *PAGES]:
+    for source in sources():
         copy = work / source.relative_to(ROOT / "book")
         copy.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -1,9 +1,8 @@
 """The book's exercises: check an answer, ask for a hint, see what is solved."""
 
 import difflib
-from dataclasses import dataclass
-from html import escape
-from typing import Any, Literal
+from traceback import TracebackException
+from typing import Any
 
 from kernel_lib.exercises import (
     _distances,
@@ -16,8 +15,10 @@ from kernel_lib.exercises import (
     _regression,
     _svm,
     _svr,
+    _time_limit,
 )
 from kernel_lib.exercises._exercise import Blank, Exercise, Wrong, require_attempt
+from kernel_lib.exercises._verdict import Verdict
 
 __all__ = ["Verdict", "check", "hint", "progress"]
 
@@ -34,6 +35,7 @@ _CHAPTERS = (
     _in_practice,
 )
 _EXERCISES = {exercise.id: exercise for chapter in _CHAPTERS for exercise in chapter.EXERCISES}
+_UNCHECKED = "could not check that"
 _solved: set[str] = set()
 
 
@@ -44,65 +46,59 @@ class _Text(str):
         return str(self)
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    """What ``check`` made of an answer.
-
-    Attributes
-    ----------
-    id : str
-        The exercise.
-    status : str
-        "correct", "wrong" or "not attempted".
-    message : str
-        What is wrong, or a remark on a correct answer.
-    """
-
-    id: str
-    status: Literal["correct", "wrong", "not attempted"]
-    message: str
-
-    def __repr__(self) -> str:
-        return f"{self.id}: {self.status}. {self.message}".strip()
-
-    def __bool__(self) -> bool:
-        return self.status == "correct"
-
-    def _repr_html_(self) -> str:
-        colour = {"correct": "#009E73", "wrong": "#D55E00"}.get(self.status, "#7a828c")
-        return (
-            f'<div class="kl-verdict" style="border-left:4px solid {colour};padding:.3em .7em">'
-            f"<b>{self.id}: {self.status}.</b> {escape(self.message)}</div>"
-        )
-
-
 def check(id: str, answer: Any) -> Verdict:
     """Judge an answer to the exercise ``id``. No answer makes this raise.
 
     Numbers may be ints, floats, fractions or SymPy values, alone or in any list, tuple or array.
-    Decimals need three significant figures. A blank is ``...``, or a function that returns it.
+    Decimals need three significant figures. A number or a formula may also be a string, which
+    is parsed and never run. A blank is ``...``, or a function that returns it. A check is
+    stopped after 15 seconds, so an endless loop gets a verdict too.
 
     Examples
     --------
     >>> check("START-a", 11).status
     'correct'
+    >>> check("START-a", "3 + 2^3")
+    START-a: correct. Read as 3 + 2^3 = 11.
     >>> check("START-a", ...).status
     'not attempted'
     """
     exercise = _find(id)
+    id = exercise.id
     try:
-        require_attempt(answer)
-        remark = exercise.judge(answer)
+        with _time_limit.time_limit():
+            require_attempt(answer)
+            remark = exercise.judge(answer)
     except Blank:
-        advice = f'Replace each ... with your answer, or try exercises.hint("{exercise.id}", 1).'
-        return Verdict(exercise.id, "not attempted", advice)
+        how = f'Replace each ... with your answer, or try exercises.hint("{id}", 1).'
+        return Verdict(id, "not attempted", how)
     except Wrong as wrong:
-        return Verdict(exercise.id, "wrong", str(wrong))
-    except Exception as error:  # an answer can be any object at all
-        cause = f"{type(error).__name__}: {error}"
-        return Verdict(exercise.id, "wrong", f"This is not in the form asked for ({cause}).")
-    _solved.add(exercise.id)
-    return Verdict(exercise.id, "correct", remark or "")
+        return Verdict(id, "wrong", str(wrong), wrong.heading, _students_error(wrong))
+    except _time_limit.TooLong as stop:
+        stopped = f"was stopped after {_time_limit.SECONDS} seconds."
+        if advice := _time_limit.explain(stop):
+            return Verdict(id, "wrong", f"Your code {stopped} {advice}", "too slow")
+        return Verdict(id, "not attempted", f"The check {stopped} Try a simpler form.", _UNCHECKED)
+    except KeyboardInterrupt as stop:
+        stopped = f"You stopped the check of {id}. {_time_limit.explain(stop) or ''}"
+        raise KeyboardInterrupt(stopped.strip()) from None
+    except ModuleNotFoundError as error:
+        missing = f"The module {error.name} is not installed here, so your answer was not judged."
+        advice = "Every exercise can be done with math, NumPy and SymPy."
+        return Verdict(id, "not attempted", f"{missing} {advice}", _UNCHECKED)
+    except Exception as error:
+        failed = f"The checker failed ({type(error).__name__}: {error}), so your answer may be"
+        advice = "right or wrong. If it has the form that the exercise asks for, the fault is ours."
+        return Verdict(id, "not attempted", f"{failed} {advice}", _UNCHECKED)
+    _solved.add(id)
+    return Verdict(id, "correct", remark or "")
+
+
+def _students_error(wrong: Wrong) -> TracebackException | None:
+    """What the student's function raised, if that is the complaint."""
+    while isinstance(wrong.__context__, Wrong):
+        wrong = wrong.__context__
+    return TracebackException.from_exception(wrong.__cause__) if wrong.__cause__ else None
 
 
 def hint(id: str, number: int = 1) -> str:

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from kernel_lib.exercises._exercise import Exercise, Mistake
-from kernel_lib.exercises._kinds import Formula
+from kernel_lib.exercises._formula import Formula
 from kernel_lib.exercises._numbers import Numbers
 
 alpha = sp.Symbol("alpha")

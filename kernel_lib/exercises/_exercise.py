@@ -1,12 +1,15 @@
 """What every exercise has, and how a student's values and functions are read safely."""
 
+import math
 import numbers
 import re
 import traceback
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,13 +17,44 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 
+NEAR = 0.05  # a miss by at most this share of the answer is a near one
+_ENDLESS = 200_000  # far more values than any answer needs
+
 
 class Wrong(Exception):
     """The answer is wrong; the message tells the student why."""
 
+    heading = "wrong"
+
+
+class Nearly(Wrong):
+    heading = "nearly"
+
+
+class Unreadable(Wrong):
+    heading = "could not read that"
+
 
 class Blank(Exception):
     """The answer is still ``...``."""
+
+
+@contextmanager
+def ours() -> Iterator[None]:
+    """Around the book's own answers, whose failure must not pass for the student's."""
+    try:
+        yield
+    except (Wrong, Blank) as complaint:
+        raise RuntimeError("one of the book's own answers failed") from complaint
+
+
+@contextmanager
+def showing(reading: str) -> Iterator[None]:
+    """End any complaint with how the answer was read."""
+    try:
+        yield
+    except Wrong as wrong:
+        raise type(wrong)(f"{wrong} {reading}".strip()) from None
 
 
 @dataclass(frozen=True)
@@ -48,39 +82,54 @@ class Exercise:
 
 
 def require_attempt(answer: Any) -> None:
-    if answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...")):
+    if answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…")):
         raise Blank
     if isinstance(answer, list | tuple) or (
         isinstance(answer, np.ndarray) and answer.dtype == object and answer.ndim
     ):
         for part in answer:
-            require_attempt(part)
+            if not isinstance(part, float):
+                require_attempt(part)
 
 
 def leaves(answer: Any) -> Iterator[Any]:
     """The entries of nested lists, tuples, arrays and SymPy matrices, row by row."""
     if isinstance(answer, set | frozenset | dict):
-        raise Wrong(f"Give a list or a tuple, in the order asked, not a {type(answer).__name__}.")
+        kind = type(answer).__name__
+        raise Unreadable(f"Give a list or a tuple, in the order asked, not a {kind}.")
     if isinstance(answer, sp.Interval):
         answer = [answer.start, answer.end]
+    elif isinstance(answer, range | Iterator):
+        answer = _listed(answer)
     elif hasattr(answer, "__array__"):
         answer = np.asarray(answer).tolist()
-    if isinstance(answer, list | tuple | range | Iterator | sp.Tuple):
+    if isinstance(answer, list | tuple | sp.Tuple):
         for part in answer:
-            yield from leaves(part)
+            yield from (part,) if isinstance(part, float) else leaves(part)
     else:
         yield answer
 
 
+def _listed(values: Any) -> list[Any]:
+    if len(found := list(islice(values, _ENDLESS))) == _ENDLESS:
+        raise Wrong("Your answer yields values without end. Stop after the last one asked for.")
+    return found
+
+
 def real(value: Any, subject: str) -> float:
     """One entry as a finite float. ``subject`` opens the complaint: "Your answer contains"."""
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
     require_attempt(value)
     if isinstance(value, sp.Expr) and value.free_symbols:
         raise Wrong(f"{subject} {value}, which still has a symbol in it. A number is needed.")
     if not isinstance(value, numbers.Number | sp.Expr):
         what = "a function" if callable(value) else brief(value)
-        raise Wrong(f"{subject} {what}, which is not a number.")
-    number = complex(value)  # type: ignore[arg-type]
+        raise Unreadable(f"{subject} {what}, which is not a number.")
+    try:
+        number = complex(value)  # type: ignore[arg-type]
+    except OverflowError:
+        number = math.inf
     if not np.isfinite(number):
         kind = "NaN" if np.isnan(number) else "infinity"
         raise Wrong(f"{subject} {kind}. Look for a division by zero, an overflow or a bad root.")
@@ -92,18 +141,21 @@ def real(value: Any, subject: str) -> float:
 def run(function: Any, arguments: dict[str, Any]) -> Any:
     """What a student's function returns for copies of the arguments, given in order."""
     if not callable(function):
-        raise Wrong(f"Hand in a function of ({', '.join(arguments)}) itself, without calling it.")
+        names = ", ".join(arguments)
+        raise Unreadable(f"Hand in a function of ({names}) itself, without calling it.")
     try:
         with warnings.catch_warnings(action="ignore"):
             result = function(*deepcopy(list(arguments.values())))
-            result = list(result) if isinstance(result, Iterator) else result
+            result = _listed(result) if isinstance(result, Iterator) else result
+    except (Wrong, ModuleNotFoundError):
+        raise
     except (Exception, SystemExit) as error:
         if "ellipsis" in str(error).lower() or isinstance(error, NotImplementedError):
             raise Blank from None  # a ... that is still in the middle of the stub
         frames = traceback.extract_tb(error.__traceback__)[1:]
         line = f" in `{frames[0].line}`" if frames and frames[0].line else ""
         cause = f"{type(error).__name__}{line}: {error}"
-        raise Wrong(f"For {describe(arguments)} your function raised {cause}") from None
+        raise Wrong(f"For {describe(arguments)} your function raised {cause}") from error
     require_attempt(result)
     if result is None:
         raise Wrong("Your function returned None. Is a return statement missing?")
@@ -119,6 +171,8 @@ def call(function: Any, arguments: dict[str, Any], shape: tuple[int, ...] | None
         found = np.shape(result)
     except ValueError:
         raise Wrong(f"{subject} parts of different shapes. Join them into one array.") from None
+    if math.prod(found) != len(values):
+        raise Unreadable(f"{subject} generators inside a list. Make each of them a list.")
     if shape is None:
         return values.reshape(found)
     if [n for n in found if n != 1] != [n for n in shape if n != 1]:

@@ -8,8 +8,23 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, brief, call, leaves, real
-from kernel_lib.exercises._kinds import Choices, Formula, Function, Judged
+from kernel_lib.exercises import _typed
+from kernel_lib.exercises._choices import Choices
+from kernel_lib.exercises._exercise import (
+    Exercise,
+    Mistake,
+    Nearly,
+    Unreadable,
+    Wrong,
+    brief,
+    call,
+    leaves,
+    ours,
+    real,
+    showing,
+)
+from kernel_lib.exercises._formula import Expression, Formula
+from kernel_lib.exercises._kinds import Function, Judged
 from kernel_lib.exercises._numbers import Numbers, v
 
 _ROOT2 = 2**0.5
@@ -52,12 +67,16 @@ def _judge_map(
     if errors.max() <= _THREE_FIGURES:
         return "Your features give the kernel to within 1%, as rounded decimals would."
     for mistake in mistakes:
-        if _errors(K, _gram(mistake.answer, points)).max() <= _THREE_FIGURES:
+        with ours():
+            mistaken = _gram(mistake.answer, points)
+        if _errors(K, mistaken).max() <= _THREE_FIGURES:
             raise Wrong(mistake.reply)
     j, i = np.argwhere(np.tril(errors > _THREE_FIGURES))[0]
-    close = "Close: give more digits, or exact roots. " if errors.max() <= _CLOSE else ""
-    raise Wrong(
-        f"{close}For x = {brief(points[i])} and z = {brief(points[j])} your features have the "
+    close = errors.max() <= _CLOSE
+    raise (Nearly if close else Wrong)(
+        "Give more digits, or exact roots. "
+        * bool(close)
+        + f"For x = {brief(points[i])} and z = {brief(points[j])} your features have the "
         f"inner product {K[i, j] + 0.0:.6g}, but the kernel is {wanted[i, j]:.6g}."
     )
 
@@ -71,7 +90,7 @@ def _from_expressions(answer: Any) -> Callable[[Array], Any]:
     plain = features.xreplace(dict.fromkeys(subscripted, 1)).free_symbols
     names = sorted({str(symbol) for symbol in subscripted | plain})
     if not names:
-        raise Wrong(
+        raise Unreadable(
             "Hand in a function of one point, without calling it, or a list of SymPy "
             "expressions in x1 and x2."
         )
@@ -91,7 +110,18 @@ def _judge_quadratic(answer: Any) -> str | None:
     is_function = isinstance(answer, sp.Lambda) or (
         callable(answer) and not isinstance(answer, sp.Basic)
     )
-    phi = answer if is_function else _from_expressions(answer)
+    if not is_function:
+        answer = list(leaves(_typed.split(answer) if isinstance(answer, str) else answer))
+    if is_function or not any(isinstance(entry, str) for entry in answer):
+        return _judge_in_the_plane(answer if is_function else _from_expressions(answer))
+    features = [Expression(entry, ["x1", "x2"]) for entry in answer]
+    reading = f"Read as ({', '.join(feature.text for feature in features)})."
+    with showing(reading):
+        remark = _judge_in_the_plane(lambda x: [f({"x1": x[0], "x2": x[1]}) for f in features])
+    return f"{remark or ''} {reading}".strip()
+
+
+def _judge_in_the_plane(phi: Any) -> str | None:
     return _judge_map(phi, list(_PLANE), (_PLANE @ _PLANE.T + 1) ** 2, _QUADRATIC_MISTAKES)
 
 
@@ -175,8 +205,9 @@ class _ClosedForm(Formula):
 
     def judge(self, given: Any) -> str | None:
         remark = super().judge(given)
+        formulas = [entry for entry in leaves(given) if isinstance(entry, sp.Expr)]
         # SymPy's own answer is a Piecewise that keeps the series where it diverges.
-        if any(e.has(sp.Sum) and not e.has(sp.Piecewise) for e in leaves(given)):
+        if any(e.has(sp.Sum) and not e.has(sp.Piecewise) for e in formulas):
             raise Wrong("That is the right series. Now add it up, to a formula with no sum in it.")
         return remark
 
@@ -201,6 +232,7 @@ EXERCISES: list[Exercise] = [
         id="FM-b",
         names=["features"],
         answer=35,
+        units=["features"],
         exact=True,
         mistakes=[
             Mistake(20, "That counts degree 3 alone. The offset brings in the lower degrees too."),
@@ -303,7 +335,9 @@ EXERCISES: list[Exercise] = [
     ),
     Choices(
         id="FM-f",
+        names=["1", "2", "3", "4", "5"],
         options=["yes", "no"],
+        synonyms={"true": "yes", "y": "yes", "false": "no", "n": "no"},
         answer=["yes", "no", "no", "yes", "no"],
         mistakes=[
             Mistake(

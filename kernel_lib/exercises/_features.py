@@ -9,15 +9,15 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._exercise import Exercise, Wrong, brief
-from kernel_lib.exercises._point_function import PointFunction, on_numbers, on_symbols
+from kernel_lib.exercises._exercise import Exercise, Nearly, Wrong, brief
+from kernel_lib.exercises._point_function import Known, PointFunction, on_numbers, on_symbols
 
 _RTOL = 1e-10
 
@@ -75,7 +75,7 @@ class Features(Exercise):
             # The type of x that the student meant is the one with which their code got furthest.
             raise max(broken, key=lambda pair: pair[0])[1]
         known = next(filter(None, map(self._known_mistake, wrong)), None)
-        raise Wrong(known or self._locate(wrong[0]))
+        raise Wrong(known) if known else self._locate(wrong[0])
 
     def _readings(self, given: Any) -> Iterator[PointFunction]:
         scalar = all(case.d == 1 for case in self.cases)
@@ -121,11 +121,14 @@ class Features(Exercise):
             )
         return " ".join(filter(None, remarks))
 
+    @cached_property
+    def _models(self) -> list[PointFunction]:
+        return [Known(mistake.answer) for mistake in self.mistakes]
+
     def _known_mistake(self, f: PointFunction) -> str | None:
         case = self.cases[0]
         G, (terms, _) = self._gram(f, case), self._terms(f, case)
-        for mistake in self.mistakes:
-            model = PointFunction(mistake.answer)
+        for mistake, model in zip(self.mistakes, self._models, strict=True):
             # The same mistake may come with further terms, so its low degrees count as a match.
             if _same(G, self._gram(model, case)) or (
                 np.allclose(terms, self._terms(model, case)[0])
@@ -134,7 +137,7 @@ class Features(Exercise):
                 return mistake.reply
         return None
 
-    def _locate(self, f: PointFunction) -> str:
+    def _locate(self, f: PointFunction) -> Wrong:
         """The lowest degree that is wrong, and a pair of inputs that shows it."""
         faults = []
         for case in self.cases:
@@ -168,7 +171,7 @@ class Features(Exercise):
             where = f"No single term up to degree {case.order} is to blame."
         else:
             where = f"The lowest wrong degree is {lowest}."
-        return f"{where} {example} {advice}"
+        return (Nearly if gaps.max() < 1e-4 else Wrong)(f"{where} {example} {advice}")
 
     def _lowest_wrong_degree(self, f: PointFunction, case: Case) -> int | None:
         """The lowest degree in x, up to ``order``, at which f's kernel leaves the series."""

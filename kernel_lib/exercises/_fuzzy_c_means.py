@@ -7,7 +7,8 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, brief, describe, run
-from kernel_lib.exercises._kinds import Formula, Judged
+from kernel_lib.exercises._formula import Formula
+from kernel_lib.exercises._kinds import Judged
 from kernel_lib.exercises._numbers import Numbers
 
 R = sp.Rational

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, call, leaves, real
+from kernel_lib.exercises._exercise import Exercise, Mistake, Unreadable, Wrong, call, showing
 from kernel_lib.exercises._features import Case, Features
+from kernel_lib.exercises._formula import Expression
 from kernel_lib.exercises._kinds import Judged
 from kernel_lib.exercises._numbers import Numbers, v
 
@@ -184,27 +184,26 @@ _COUNT_MISTAKES = [
 ]
 
 
-def _count(given: Any, d: int, N: int) -> float:
+def _judge_count(given: Any) -> str | None:
     if callable(given):
-        return float(call(given, {"d": d, "order": N}, ()))
-    entries, values = list(leaves(given)), {"d": d, "N": N, "order": N}
-    if len(entries) != 1 or not isinstance(entries[0], sp.Expr):
-        raise Wrong("Hand in a function of (d, order), or one SymPy expression in d and N.")
-    (formula,) = entries
-    if strangers := sorted({s.name for s in formula.free_symbols} - set(values)):
-        raise Wrong(f"Use only the symbols d and N, not {strangers[0]}.")
-    value = formula.subs({s: values[s.name] for s in formula.free_symbols}).doit()
-    return real(value, f"For d = {d}, N = {N} your formula gives")
+        _judge_counter(lambda d, N: float(call(given, {"d": d, "order": N}, ())))
+        return None
+    if isinstance(given, int | float):
+        raise Unreadable("Hand in a function of (d, order), or one formula in d and N.")
+    formula = Expression(given, ["d", "N", "order"])
+    with showing(formula.reading):
+        _judge_counter(lambda d, N: formula({"d": d, "N": N, "order": N}))
+    return formula.reading
 
 
-def _judge_count(given: Any) -> None:
+def _judge_counter(count: Callable[[int, int], float]) -> None:
     # Small, because an answer may count by listing. d = 1 and N = 0 come last, so that a known
     # mistake is named even if its closed form divides by zero there.
     sizes = [(2, 3), (3, 2), (4, 5), (5, 3), (3, 7), (6, 1), (1, 4), (3, 0), (1, 0)]
     for d, N in sizes:
-        if not math.isclose(got := _count(given, d, N), math.comb(N + d, d)):
+        if not math.isclose(got := count(d, N), math.comb(N + d, d)):
             for mistake in _COUNT_MISTAKES:
-                if all(math.isclose(_count(given, *s), mistake.answer(*s)) for s in sizes[:4]):
+                if all(math.isclose(count(*size), mistake.answer(*size)) for size in sizes[:4]):
                     raise Wrong(mistake.reply)
             raise Wrong(
                 f"For d = {d} and order {N} your answer gives {got:.12g}, which is not right. "
@@ -242,7 +241,8 @@ EXERCISES: list[Exercise] = [
             "There is one term for each multi-index ν, so one feature for each. In its "
             "coefficient, one factorial cancels.",
             "Split what is left of the coefficient evenly between x and z. With nu from "
-            "multi_indices, the monomial is np.prod(x**nu) and ν! is np.prod(factorial(nu)).",
+            "multi_indices, the monomial is np.prod(x**nu) and ν! is "
+            "math.prod(map(math.factorial, nu)).",
         ],
     ),
     Features(

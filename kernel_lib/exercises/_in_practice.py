@@ -7,7 +7,8 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, brief, call
-from kernel_lib.exercises._kinds import Formula, Function, Judged
+from kernel_lib.exercises._formula import Formula
+from kernel_lib.exercises._kinds import Function, Judged
 from kernel_lib.exercises._numbers import Numbers
 from kernel_lib.kernels import RBF
 
@@ -118,6 +119,7 @@ EXERCISES: list[Exercise] = [
         id="PRAC-c",
         names=["Gram matrix (GB)", "features (GB)"],
         answer=[7.2, 0.12],
+        units=["GB", "gigabytes", "gigabyte"],
         mistakes=[
             Mistake([0.9, None], "You have counted the entries. Each takes eight bytes."),
             Mistake([3.6, None], "K is symmetric, but an array stores both of its halves."),
@@ -164,7 +166,7 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda train, test: _scaled(test, train, ddof=1),
-                "Nearly: your standard deviation divides by n − 1, and the scaler's by n.",
+                "Your standard deviation divides by n − 1, and the scaler's by n.",
             ),
         ],
         hints=[

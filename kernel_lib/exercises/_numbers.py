@@ -1,11 +1,12 @@
 """Exercises whose answer is a few numbers.
 
 The definition compiles to a table of rules, and the first rule that matches gives the verdict.
-The answer boxes of the HTML book (book/_static/answers.js) read the same table.
+The answer boxes of the HTML book (book/_static/exercises/judge.js) read the same table.
 """
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,18 +14,26 @@ from typing import Any
 
 import sympy as sp
 
-from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, leaves, real
+from kernel_lib.exercises import _typed
+from kernel_lib.exercises._exercise import (
+    NEAR,
+    Exercise,
+    Mistake,
+    Nearly,
+    Unreadable,
+    Wrong,
+    leaves,
+    real,
+    showing,
+)
 
 v = sp.symbols("v0:16")  # the entries of an answer, for writing conditions
 
-NUMBER = r"^([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)(?:/([+-]?[0-9]+\.?[0-9]*))?$"
-NONE = r"^(none|nosolutions?)\.?$"
+NONE = "^(none|no ?solutions?)$"
 REPLIES = {
-    "close": "Close: give more digits (three significant figures, or a fraction).",
-    "comma": "There is a comma in your number. Write a decimal comma as a point, as in 0.5, "
-    "and leave out thousands separators.",
-    "unreadable": "That does not read as a number. Type a decimal such as 0.25, or a fraction "
-    "such as 1/4.",
+    "close": "Close, but not right to three significant figures. Give more digits or a fraction, "
+    "and recheck your rounding.",
+    "order": "You wrote {} in the place of {}. Give the numbers in the order asked.",
     "unknown": "That is not it, and it is no mistake that we recognise. Recheck each step, "
     "or take a hint.",
 }
@@ -39,25 +48,29 @@ class Numbers(Exercise):
     Where it is not unique, ``accept`` holds the defining property, as polynomial conditions on
     v[0], v[1], …, and ``report`` names a polynomial whose value a wrong answer is told.
     In a mistake, None stands for any number, and the answer "none" for "there is none".
-    Counts are ``exact``: they are not rounded.
+    Counts are ``exact``: they are not rounded. A typed number may end in one of the ``units``.
     """
 
     names: Sequence[str]
     accept: Sequence[Any] = ()
     report: tuple[str, Any] | None = None
     exact: bool = False
+    units: Sequence[str] = ()
 
     @cached_property
     def table(self) -> dict[str, Any]:
         right = [_condition(c) for c in self.accept or _equal_to(self.answer)]
         size, digits = len(self.names), 0 if self.exact else 3
         correct = {"size": size, "when": right, "digits": digits, "reply": None}
-        close = [{**correct, "digits": d, "reply": REPLIES["close"]} for d in (2, 1) if digits]
+        near = [] if self.exact else [edge for part in right for edge in _around(part)]
+        close = [{**correct, "when": near, "reply": REPLIES["close"]}] if near else []
         mistakes = [_rule(mistake, digits) for mistake in self.mistakes]
         rough_mistakes = [_rule(mistake, 2) for mistake in self.mistakes if digits]
         return {
             "names": list(self.names),
+            "units": "|".join(self.units).lower(),
             "rules": [correct, *mistakes, *close, *rough_mistakes],
+            "near": near,
             "parts": [] if self.accept or size == 1 else right,
             "report": self.report and [self.report[0], _terms(self.report[1])],
             "count": f"Give {size} number{'s' * (size > 1)}: {', '.join(self.names)}.",
@@ -65,27 +78,69 @@ class Numbers(Exercise):
 
     def judge(self, given: Any) -> str | None:
         entries = list(leaves(given))
-        is_none = len(entries) == 1 and re.match(NONE, _squeeze(str(entries[0])))
-        values = [] if is_none else [_read(entry) for entry in entries]
-        table = self.table
+        if len(entries) == 1 and isinstance(entries[0], str):
+            entries = _typed.split(entries[0])
+            if re.match(NONE, _typed.tidy(entries[0])):
+                entries = []
+        read = [self._read(entry, place) for place, entry in enumerate(entries)]
+        shown = "; ".join(reading for _, reading in read if reading)
+        with showing(reading := shown and f"Read as {shown}."):
+            self._apply_rules([value for value, _ in read])
+        return reading
+
+    def _read(self, entry: Any, place: int) -> tuple[float, str]:
+        """The value, and how it was read unless that is plain."""
+        if not isinstance(entry, str):
+            return real(entry, "Your answer contains"), ""
+        text = _typed.tidy(entry)
+        if self.units:
+            text = re.sub(f"({self.table['units']})$", "", text)
+        tree = _typed.parse(text)
+        named = [name for name in self.names if _key(name) == _key(entry.split("=")[0])]
+        if "=" in entry and named and place < len(self.names) and named[0] != self.names[place]:
+            raise Unreadable(REPLIES["order"].format(named[0], self.names[place]))
+        value, shown = _typed.value(tree, {}), _typed.show(tree)
+        is_plain = re.fullmatch(f"-?{_typed.GRAMMAR['number']}", shown) and len(shown) < 18
+        return value, "" if is_plain else f"{shown} = {_typed.figures(value, 6)}"
+
+    def _apply_rules(self, values: Sequence[float]) -> None:
+        table, complete = self.table, len(values) == len(self.names)
+        digits = table["rules"][0]["digits"]
+        parts = zip(self.names, table["parts"] if complete else [], strict=False)
+        off = [name for name, part in parts if not _holds(part, values, digits)]
+        again = f"Look again at {', '.join(off)}." if 0 < len(off) < len(values) else ""
+        # The heading goes by distance alone, so that a nearer answer never gets a worse one.
+        near = complete and table["near"] and all(_holds(c, values, 0) for c in table["near"])
         for rule in table["rules"]:
             if rule["size"] == len(values) and all(
                 _holds(condition, values, rule["digits"]) for condition in rule["when"]
             ):
-                if rule["reply"]:
-                    raise Wrong(rule["reply"])
-                return None
-        if len(values) != len(self.names):
-            raise Wrong(table["count"])
+                if not (reply := rule["reply"]):
+                    return
+                reply = f"{reply} {again}" if reply == REPLIES["close"] else reply
+                raise Nearly(reply) if near else Wrong(reply)
+        if not complete:
+            raise Unreadable(table["count"])
         if table["report"]:
             name, terms = table["report"]
-            raise Wrong(f"Your answer gives {name} = {_three_figures(_value(terms, values))}.")
-        parts = zip(self.names, table["parts"], strict=False)
-        digits = table["rules"][0]["digits"]
-        off = [name for name, part in parts if not _holds(part, values, digits)]
-        if 0 < len(off) < len(values):
-            raise Wrong(f"Partly right. Look again at {', '.join(off)}.")
-        raise Wrong(REPLIES["unknown"])
+            raise Wrong(f"Your answer gives {name} = {_typed.figures(_value(terms, values), 3)}.")
+        raise Wrong(f"Partly right. {again}" if again else REPLIES["unknown"])
+
+
+def _key(name: str) -> str:
+    """A name however it is typed: u₁, u1 and u_1 are one."""
+    return re.sub("[ _]", "", unicodedata.normalize("NFKC", name).lower())
+
+
+def _around(condition: Condition) -> list[Condition]:
+    """The edges of a near miss, which take in 0.3 for a third. An inequality has none."""
+    if condition["op"] != "==":
+        return []
+    target = condition["target"]
+    rough = 0 if target == round(target) else abs(float(f"{target:.1g}") - target)
+    radius = 1.001 * max(NEAR * abs(target), min(rough, 2 * NEAR * abs(target)), 1e-3)
+    low, high = {"op": ">=", "target": target - radius}, {"op": "<=", "target": target + radius}
+    return [condition | low, condition | high]
 
 
 def _rule(mistake: Mistake, digits: int) -> dict[str, Any]:
@@ -111,22 +166,6 @@ def _terms(polynomial: Any) -> list[Any]:
     ]
 
 
-def _squeeze(text: str) -> str:
-    """Drop stray spaces, but not those between digits: "1 1/2" is not 11/2."""
-    return re.sub(r"(?<![0-9\s])\s+|\s+(?![0-9\s])", "", text.strip()).lower().replace("−", "-")
-
-
-def _read(entry: Any) -> float:
-    if not isinstance(entry, str):
-        return real(entry, "Your answer contains")
-    if "," in entry:
-        raise Wrong(REPLIES["comma"])
-    match = re.match(NUMBER, _squeeze(entry))
-    if not match or not float(match[2] or 1) or math.isinf(float(match[1])):
-        raise Wrong(REPLIES["unreadable"])
-    return float(match[1]) / float(match[2] or 1)
-
-
 def _value(terms: list[Any], values: Sequence[float]) -> float:
     return sum(c * math.prod(values[i] for i in factors) for c, factors in terms)
 
@@ -145,11 +184,11 @@ def _holds(condition: Condition, values: Sequence[float], digits: int) -> bool:
         ]
     slack = 1e-6 if target == 0 else 1e-9 * abs(target)  # a solver's zero is not quite 0
     used = [values[i] for _, factors in terms for i in factors]
-    if digits in (1, 2) and any(abs(x - float(f"{x:.{digits}g}")) > 1e-12 * abs(x) for x in used):
+    if digits == 2 and any(abs(x - float(f"{x:.{digits}g}")) > 1e-12 * abs(x) for x in used):
         # An entry with more digits than this was not rounded so coarsely.
         return _holds(condition, values, digits + 1)
     if len(used) == 1:
-        if digits in (1, 2) and target == round(target) and abs(target) < 100:
+        if digits == 2 and target == round(target) and abs(target) < 100:
             digits = 3  # 10 is not a rounding of 11
         return abs(excess) <= _half_unit(target, digits) + slack
     # Each entry may have been rounded. The cap keeps huge entries from excusing anything.
@@ -157,7 +196,3 @@ def _holds(condition: Condition, values: Sequence[float], digits: int) -> bool:
     widened = [abs(x) + _half_unit(x, digits) for x in values]
     rounding = _value(sizes, widened) - _value(sizes, [abs(x) for x in values])
     return abs(excess) <= min(rounding, 2 * 10.0 ** (1 - digits) * (abs(target) or 1)) + slack
-
-
-def _three_figures(x: float) -> str:
-    return f"{float(f'{x:.3g}') + 0.0:.12g}"

@@ -1,9 +1,7 @@
 """A student's function of one point, called with whichever type of x it was written for."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import islice
+import numbers
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,8 +9,6 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Wrong, brief, describe, leaves, real, run
-
-_ENDLESS = 100_000  # far more features than any case needs
 
 
 class PointFunction:
@@ -68,16 +64,26 @@ class PointFunction:
         def arguments() -> dict[str, Any]:
             return {"x": self.pack(x), "sigma": self.number(sigma), "order": order}
 
-        if not self._values and _is_endless(self.function, arguments()):
-            raise Wrong("Your function yields features without end. Stop after degree order.")
         try:
             result = run(self.function, arguments())
         except Wrong as wrong:
-            trace = wrong.__context__ and wrong.__context__.__traceback__
+            trace = wrong.__cause__ and wrong.__cause__.__traceback__
             self._line = trace.tb_next.tb_lineno if trace and trace.tb_next else 0
             raise
         self._returns += 1
+        if order and isinstance(result, numbers.Number | sp.Expr) and not hasattr(result, "rows"):
+            raise Wrong(
+                f"Your function returned the one number {brief(result)}. Return the list of the "
+                "features: the inner product will do the adding up."
+            )
         return list(leaves(result))
+
+
+class Known(PointFunction):
+    """One of the book's own mistakes, which needs none of the guards."""
+
+    def _evaluate(self, x: Array, sigma: float, order: int) -> Array:
+        return self.function(x, sigma, order)
 
 
 class _OnSymbols(PointFunction):
@@ -98,11 +104,11 @@ class _OnSymbols(PointFunction):
 
 def on_numbers(function: Any, scalar: bool) -> list[PointFunction]:
     """The function with each type of x in turn. If ``scalar``, a plain number comes first."""
-    numbers = [
+    plain = [
         PointFunction(function, _only),
         PointFunction(function, _only, sp.Rational, "a SymPy fraction"),
     ]
-    return numbers * scalar + [
+    return plain * scalar + [
         PointFunction(function, name="a NumPy array" if scalar else ""),
         PointFunction(function, sp.Matrix, sp.Rational, "a SymPy column"),
         PointFunction(function, np.array, sp.Rational, "an array of SymPy fractions"),
@@ -124,11 +130,3 @@ def _numbers(entries: list[Any], x: Array, sigma: float, order: int) -> Array:
     if (largest := np.abs(values).max(initial=0)) > 1e100:  # its square would overflow
         raise Wrong(f"{subject} a feature of size {largest:.3g}, which is far too large.")
     return values
-
-
-def _is_endless(function: Any, arguments: dict[str, Any]) -> bool:
-    # Whatever else goes wrong here goes wrong again in ``run``, which reports it.
-    with suppress(Exception, SystemExit), warnings.catch_warnings(action="ignore"):
-        result = function(*arguments.values())
-        return isinstance(result, Iterator) and len(list(islice(result, _ENDLESS))) == _ENDLESS
-    return False

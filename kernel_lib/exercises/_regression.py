@@ -7,7 +7,8 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._exercise import Exercise, Mistake
-from kernel_lib.exercises._kinds import Formula, Function
+from kernel_lib.exercises._formula import Formula
+from kernel_lib.exercises._kinds import Function
 from kernel_lib.exercises._numbers import Numbers, v
 
 n, lam, y_mean = sp.symbols("n lam y_mean")

@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 from sympy import Rational
 
 from kernel_lib._arrays import Array
+from kernel_lib.exercises._choices import Choices
 from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong
-from kernel_lib.exercises._kinds import Choices, Formula, Function
+from kernel_lib.exercises._formula import Formula
+from kernel_lib.exercises._kinds import Function
 from kernel_lib.exercises._numbers import Numbers, v
 
 _HALF, _QUARTER, _EIGHTH, _SIXTEENTH = (Rational(1, 2**power) for power in range(1, 5))
@@ -77,7 +79,9 @@ EXERCISES: list[Exercise] = [
     ),
     Choices(
         id="SVM-c",
+        names=["yᵢf(xᵢ) = 2", "yᵢf(xᵢ) = 1", "yᵢf(xᵢ) = ½", "yᵢf(xᵢ) = −1"],
         options=["zero", "C", "strictly between", "anything"],
+        synonyms={"0": "zero", "between": "strictly between", "any": "anything"},
         answer=["zero", "anything", "C", "C"],
         hints=[
             "The chapter's table goes from aᵢ to yᵢf(xᵢ). You need to read it backwards.",

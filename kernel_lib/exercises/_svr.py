@@ -1,6 +1,7 @@
 """Exercises of the chapter on support vector regression."""
 
 import inspect
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,16 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._exercise import Exercise, Mistake, Wrong, describe, leaves, real, run
+from kernel_lib.exercises._exercise import (
+    Exercise,
+    Mistake,
+    Unreadable,
+    Wrong,
+    describe,
+    leaves,
+    real,
+    run,
+)
 from kernel_lib.exercises._kinds import Function
 from kernel_lib.exercises._numbers import Numbers, v
 
@@ -74,8 +84,8 @@ class DualObjective(Exercise):
                 "arranged at the optimum, so the maximum is the same."
             )
         for name, reply in (("xi", self.slack_reply), ("eta", "An η is left. Eliminate it too.")):
-            moved = [{**case, name: 7, f"{name}_star": 9} for case in general]
-            if not np.allclose(_values(formula, general), _values(formula, moved)):
+            moved = [{**case, name: 7, f"{name}_star": 9} for case in general[:4]]
+            if not np.allclose(_values(formula, general[:4]), _values(formula, moved)):
                 raise Wrong(reply)
         without_b = [{**case, "b": 0} for case in one_sided]
         if _agree(formula, self.answer, without_b):
@@ -112,7 +122,7 @@ def _read(given: Any) -> Any:
             raise Wrong(str(wrong).replace(f"For {describe(arguments)} your", "Your")) from None
     entries = list(leaves(given))
     if len(entries) != 1 or not isinstance(entries[0], sp.Expr):
-        raise Wrong(
+        raise Unreadable(
             "Give one SymPy expression. Use @ for a product of vectors or matrices, and sum(...) "
             "to add up entries."
         )
@@ -124,8 +134,14 @@ def _read(given: Any) -> Any:
 def _cases(one_sided: bool) -> list[Case]:
     """If ``one_sided``, αᵢαᵢ* = 0 for each i, as at an optimum."""
     rng, cases = np.random.default_rng(0), []
-    for above in np.array([[1, 0, 1], [0, 1, 1], [0, 0, 1], [1, 0, 0]]):
+    patterns = np.array([[1, 0, 1], [0, 1, 1], [0, 0, 1], [1, 0, 0]])
+    # With large multipliers the dual is negative, and with small ones it takes the sign of yᵀβ.
+    for above, size in itertools.product(patterns, (1, 0.02, 0.05)):
         case = {name: rng.uniform(0.5, 2, np.shape(value)) for name, value in ARGUMENTS.items()}
+        case["alpha"] *= size
+        case["alpha_star"] *= size
+        case["y"] *= rng.choice([-8, -1, 1, 8], 3)
+        case["b"] *= rng.choice([-1, 1])
         case["K"] = case["K"] @ case["K"].T
         if one_sided:
             case["alpha"] *= above
@@ -156,7 +172,8 @@ def _values(formula: Any, cases: Sequence[Case]) -> list[float]:
 
 
 def _agree(first: Any, second: Any, cases: Sequence[Case]) -> bool:
-    return np.allclose(_values(first, cases), _values(second, cases), rtol=1e-9, atol=1e-9)
+    pairs = ((_values(first, [case]), _values(second, [case])) for case in cases)
+    return all(np.allclose(*pair, rtol=1e-9, atol=1e-9) for pair in pairs)
 
 
 def _interval(

@@ -11,7 +11,8 @@ import sympy as sp
 from kernel_lib import exercises
 from kernel_lib.exercises import check
 from kernel_lib.exercises._exercise import Mistake
-from kernel_lib.exercises._kinds import Formula, Function
+from kernel_lib.exercises._formula import Formula
+from kernel_lib.exercises._kinds import Function
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,47 @@
+// The page that shows what is solved, and loads a file of answers.
+kl.each(".kl-progress", (page) => {
+  function state(id) {
+    const records = [kl.store.get(`${id}:box`), kl.store.get(`${id}:code`)].filter(Boolean);
+    return records.some((record) => record.solved) ? "solved" : records.length ? "begun" : "";
+  }
+
+  kl.store.watch(() => {
+    for (const item of page.querySelectorAll("[data-id]")) {
+      item.dataset.state = state(item.dataset.id);
+      item.querySelector("a").ariaLabel = `${item.dataset.id}, ${item.dataset.state || "not begun"}`;
+    }
+    for (const count of page.querySelectorAll(".kl-count")) {
+      const within = (selector) => count.closest("li, .kl-progress").querySelectorAll(selector).length;
+      count.textContent = `${within("[data-state=solved]")} of ${within("[data-id]")} solved`;
+    }
+  });
+});
+
+kl.each("form.kl-files", (form) => {
+  const { file, load, replace, said } = form.elements;
+  const plural = (count) => `${count} answer${count === 1 ? "" : "s"}`;
+  let text;
+
+  function take(replacing) {
+    replace.hidden = true;
+    try {
+      const { count, differing } = kl.store.fromFile(text, replacing);
+      const ids = [...new Set(differing.map((key) => key.split(":")[0]))];
+      said.value = `Loaded ${plural(count - differing.length)}.`;
+      if (ids.length) said.value += ` This browser already has other work for ${ids.join(", ")}, and has kept it.`;
+      if (!Object.keys(kl.store.all()).every(kl.store.isKept)) said.value = "This browser refuses to store answers, so the other pages will not have them. Allow this site to store data, and load the file again.";
+      replace.hidden = !ids.length;
+    } catch (error) {
+      said.value = error.message;
+    }
+  }
+
+  load.addEventListener("click", () => file.click());
+  replace.addEventListener("click", () => take(true));
+  file.addEventListener("change", async () => {
+    text = await file.files[0].text();
+    file.value = ""; // so that the same file can be chosen again
+    take(false);
+  });
+  form.hidden = false;
+});

@@ -1,0 +1,195 @@
+"""Run one editor's code in the web page, as Jupyter would run its cell."""
+
+import ast
+import builtins
+import io
+import json
+import linecache
+import math
+import re
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from traceback import TracebackException
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from kernel_lib import exercises
+
+PRELUDE = {
+    "math": math,
+    "np": np,
+    "sp": sp,
+    "exercises": exercises,
+    "display": print,
+}
+MOST_LINES, MOST_LETTERS = 60, 5000
+TIPS = {
+    r"for \^|bitwise_xor": "In Python, a power is written x**2.",
+    r"name '(sqrt|exp|log|pi|factorial|comb|prod)' is not": r"Write math.\1.",
+    "can't multiply sequence": "Wrap the list in np.array before you multiply it by a number.",
+    "No module named": "In this page you have NumPy, SymPy and the standard library.",
+}
+BLANK = "Replace each ... with your answer, here and in any answer above that this one uses."
+check = exercises.check
+
+
+class Printed(io.TextIOBase):
+    """Output, sent as it comes so that it survives a Stop, and cut short if it floods."""
+
+    def __init__(self, send: Callable[[str], None]) -> None:
+        self.send, self.lines, self.letters, self.full = send, 0, 0, False
+
+    def write(self, text: str) -> int:
+        if not self.full:
+            shown = "".join(
+                text.splitlines(keepends=True)[: MOST_LINES - self.lines]
+            )
+            shown = shown[: MOST_LETTERS - self.letters]
+            self.lines, self.letters = (
+                self.lines + shown.count("\n"),
+                self.letters + len(shown),
+            )
+            self.full = shown != text
+            self.send(shown + "… (further output is not shown)\n" * self.full)
+        return len(text)
+
+
+class Above(dict[str, Any]):
+    """The names that the page defines above a cell, standing in for its builtins.
+
+    A cell above runs only when a name is missing, so a fault in one that is not needed is harmless.
+    """
+
+    def __init__(
+        self, cells: list[list[str]], errors: dict[str, BaseException]
+    ) -> None:
+        super().__init__(vars(builtins) | PRELUDE)
+        self.waiting, self.errors = list(cells), errors
+
+    def __missing__(self, name: str) -> Any:
+        while name not in self and self.waiting and not name.startswith("__"):
+            title, code = self.waiting.pop()
+            names = {
+                "__builtins__": Above(self.waiting, self.errors),
+                "__name__": "__main__",
+            }
+            checking, exercises.check = (
+                exercises.check,
+                lambda id, answer: check(id, ...),
+            )
+            try:
+                with redirect_stdout(io.StringIO()):
+                    execute(title, code, names)
+            except (Exception, SystemExit) as error:
+                self.errors[title] = error
+            finally:
+                exercises.check = checking
+            self.update(names | self)  # the nearer cell's names win
+        if name not in self:
+            raise KeyError(name)
+        return self[name]
+
+
+def execute(title: str, code: str, names: dict[str, Any]) -> Any:
+    """Run the code, and return the value of its last line."""
+    linecache.cache[title] = (
+        len(code),
+        None,
+        code.splitlines(keepends=True),
+        title,
+    )
+    body = ast.parse(code, title).body
+    last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
+    exec(compile(ast.Module(body, []), title, "exec"), names)
+    if isinstance(last, ast.Expr):
+        return eval(compile(ast.Expression(last.value), title, "eval"), names)
+    return None
+
+
+def short_traceback(error: TracebackException, titles: list[str]) -> str:
+    """The student's own lines, and the error."""
+    frames = [
+        f"{f.filename}, line {f.lineno}: {f.line}"
+        for f in error.stack
+        if f.filename in titles
+    ]
+    text = "\n".join(
+        [*list(dict.fromkeys(frames))[-4:], "".join(error.format_exception_only())]
+    )
+    text = re.sub(r'^ *File "(.+)", (line \d+)$', r"\1, \2:", text, flags=re.M)[
+        :MOST_LETTERS
+    ]
+    tips = [
+        found.expand(tip)
+        for sign, tip in TIPS.items()
+        if (found := re.search(sign, text))
+    ]
+    return "\n".join([text.rstrip(), *tips])
+
+
+def run(request: str, send: Callable[[str], None]) -> str:
+    """The verdict on a job, as JSON. A job has the ``id``, the ``code``, the line that ``checks``
+    it in the book, and the cells ``above`` as pairs of a title and code."""
+    job, verdicts = json.loads(request), []
+    id, titles = job["id"], [job["id"], *(title for title, _ in job["above"])]
+    errors: dict[str, BaseException] = {}
+    names = {"__builtins__": Above(job["above"], errors), "__name__": "__main__"}
+
+    def recording_check(id: str, answer: Any) -> exercises.Verdict:
+        verdicts.append(check(id, answer))
+        return verdicts[-1]
+
+    exercises.check, printed, error = recording_check, Printed(send), None
+    try:
+        with redirect_stdout(printed), redirect_stderr(printed):
+            value = execute(id, job["code"], names)
+            if value is not None and not (
+                verdicts and value is verdicts[-1] and value.id == id
+            ):
+                print(repr(value))
+            verdict = next((v for v in reversed(verdicts) if v.id == id), None)
+            verdict = check_anyway(job, names) if verdict is None else verdict
+        error = verdict._error
+    except BaseException as raised:
+        error, verdict = (
+            TracebackException.from_exception(raised),
+            not_run(id, raised),
+        )
+    finally:
+        exercises.check = check
+    if verdict.heading == "not attempted" and "..." in verdict.message:
+        verdict = replace(verdict, message=BLANK)
+    reports = [short_traceback(error, titles)] if error else []
+    if reports and "NameError" in reports[0]:
+        for title, cause in errors.items():
+            report = short_traceback(
+                TracebackException.from_exception(cause), titles
+            )
+            reports.append(
+                f"The name may be missing because {title} does not run:\n{report}"
+            )
+    parts = {
+        part: getattr(verdict, part) for part in ("status", "heading", "message")
+    }
+    return json.dumps(parts | {"traceback": "\n\n".join(reports)})
+
+
+def check_anyway(job: dict[str, Any], names: dict[str, Any]) -> exercises.Verdict:
+    """For code that has lost its last line. Only its own names count, and none from above."""
+    try:
+        return eval(job["checks"], {"exercises": exercises}, names)
+    except NameError:
+        advice = (
+            f"Your code ran, but handed in nothing. End it with {job['checks']}."
+        )
+        return exercises.Verdict(job["id"], "not attempted", advice)
+
+
+def not_run(id: str, error: BaseException) -> exercises.Verdict:
+    if isinstance(error, TypeError) and "ellipsis" in str(error):
+        return check(id, ...)
+    advice = "Your code stopped at the error above, so nothing was checked."
+    return exercises.Verdict(id, "not attempted", advice, "could not run that")

@@ -1,0 +1,53 @@
+// Pyodide in a worker, from the book's own files. runner.py runs each job.
+let ready;
+
+async function download(root, { files, stamp }) {
+  const total = Object.values(files).reduce((sum, size) => sum + size);
+  let [loaded, shown] = [0, -1];
+  const count = () =>
+    new TransformStream({
+      transform(chunk, stream) {
+        stream.enqueue(chunk);
+        const megabytes = Math.round((loaded += chunk.length) / 1e6);
+        if (megabytes > shown) postMessage({ progress: `Loading Python: ${(shown = megabytes)} of ${Math.round(total / 1e6)} MB…` });
+      },
+    });
+  const fetchOne = async (path) => {
+    const response = await fetch(`${root}${path}?v=${stamp}`);
+    if (!response.ok) throw new Error(`the book's host has no ${path}`);
+    return [path.split("/").pop(), await new Response(response.body.pipeThrough(count())).arrayBuffer()];
+  };
+  return Object.fromEntries(await Promise.all(Object.keys(files).map(fetchOne)));
+}
+
+async function start(root, runtime) {
+  const indexURL = `${root}_static/python/`;
+  const [files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    download(root, runtime),
+    import(`${indexURL}pyodide.js?v=${runtime.stamp}`),
+    import(`${indexURL}pyodide.asm.js?v=${runtime.stamp}`),
+  ]);
+  // Pyodide gets what is already here, under the type that it needs and a host may not send.
+  globalThis.fetch = async (url) => new Response(files[`${url}`.split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
+
+  postMessage({ progress: "Starting Python…" });
+  const pyodide = await loadPyodide({ indexURL, createPyodideModule, jsglobals: {} });
+  pyodide.setStdin({ error: true });
+  pyodide.unpackArchive(files["numpy.zip"], "zip", { extractDir: "/lib/numpy" });
+  const wheel = Object.keys(files).find((name) => name.endsWith(".whl"));
+  for (const name of ["sympy.zip", wheel, "runner.py"]) pyodide.FS.writeFile(`/lib/${name}`, new Uint8Array(files[name]));
+
+  postMessage({ progress: "Starting NumPy and SymPy…" });
+  pyodide.pyimport("sys").path.extend(["/lib", "/lib/numpy", "/lib/sympy.zip", `/lib/${wheel}`]);
+  return pyodide.pyimport("runner");
+}
+
+globalThis.onmessage = async ({ data: { job, root, runtime } }) => {
+  try {
+    const runner = await (ready ??= start(root, runtime));
+    postMessage({ started: true, progress: "Running…" });
+    postMessage({ verdict: JSON.parse(runner.run(JSON.stringify(job), (printed) => postMessage({ printed }))) });
+  } catch (error) {
+    postMessage({ failed: `${error.message}`.trim().split("\n").pop() });
+  }
+};

@@ -1,0 +1,82 @@
+"""Fetch what runs Python in the page, and describe it and the boxes' grammar to the scripts."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from book._tools.notebooks import ROOT
+from kernel_lib.exercises import _numbers, _time_limit, _typed
+
+RECIPE = ROOT / "book/_tools/web"
+SCRIPTS = ROOT / "book/_static/exercises"
+CACHE = ROOT / ".venv/web"  # beside the other downloads, so that make clean spares it
+TARGET = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
+LOADED = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "numpy.zip", "sympy.zip"]
+WITHOUT_NPM = (
+    "npm was not found, so the book has no Python in its pages: numbers and choices can be "
+    "answered there, but not formulas or functions. Install Node.js, and run make book again."
+)
+
+
+def stamp(paths: Iterable[Path]) -> str:
+    """A name for the contents of some files."""
+    contents = b"".join(path.read_bytes() for path in sorted(paths) if path.is_file())
+    return hashlib.sha256(contents).hexdigest()[:12]
+
+
+def fetch() -> Path | None:
+    """The folder of Pyodide, its packages and the editor, or None without npm."""
+    folder = CACHE / stamp(RECIPE.iterdir())
+    if folder.exists():
+        return folder
+    if not (npm := shutil.which("npm")):
+        return None
+    shutil.rmtree(CACHE, ignore_errors=True)
+    scratch = shutil.copytree(RECIPE, CACHE / "scratch")
+    wheels = ["--no-deps", "--only-binary=:all:", *TARGET, "-r", "wheels.txt", "-d", "wheels"]
+    for command in (
+        [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
+        [sys.executable, "-m", "pip", "download", *wheels],
+        ["node", "pack.js"],
+    ):
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(
+                f"{done.stderr}\nFetching Python for the pages failed at: {' '.join(command)}\n"
+                "The first build needs the network, and Node.js 18 or later."
+            )
+    (scratch / "site").rename(folder)
+    shutil.rmtree(scratch)
+    return folder
+
+
+def install(html: Path, wheel: Path) -> dict[str, Any] | None:
+    """Put Python in the built book, and return what its worker must load."""
+    python = html / "_static/python"
+    shutil.rmtree(python, ignore_errors=True)
+    if not (fetched := fetch()):
+        return None
+    shutil.copytree(fetched, python)
+    shutil.copytree(SCRIPTS, html / "_static/exercises", dirs_exist_ok=True)
+    files = [*(python / name for name in LOADED), html / "_static/exercises/runner.py", wheel]
+    return {
+        "files": {path.relative_to(html).as_posix(): path.stat().st_size for path in files},
+        "stamp": stamp([*files, *RECIPE.iterdir(), SCRIPTS / "worker.js"]),
+    }
+
+
+def settings(**more: Any) -> str:
+    """The script that starts the global ``kl``, which the other scripts add to."""
+    shared = {
+        "grammar": _typed.GRAMMAR,
+        "replies": _numbers.REPLIES,
+        "none": _numbers.NONE,
+        "seconds": _time_limit.SECONDS,
+        "sources": {},
+    }
+    return f"var kl = {json.dumps(shared | more)};\n"

@@ -1,0 +1,26 @@
+"""The list of every exercise, on which the page "Your progress" marks what is solved."""
+
+from html import escape
+from typing import Any
+
+from book._tools import equations
+from book._tools.notebooks import ROOT, answer_cells, pages, read
+
+PAGE = "book/appendix/progress"
+
+
+def exercise_list() -> str:
+    rows = []
+    for page in pages():
+        path, url = ROOT / f"{page}.ipynb", f"../../{page}.html"
+        if path.exists() and (ids := answer_cells(path)):
+            title = escape(equations.headings(read(path).cells[0].source)[0])
+            items = "".join(f'<li data-id="{id}"><a href="{url}#{id}">{id}</a></li>' for id in ids)
+            count = '<span class="kl-count"></span>'
+            rows.append(f"<li><p><b>{title}</b>{count}</p><ul>{items}</ul></li>")
+    return f'<div class="kl-progress"><p class="kl-count"></p><ul>{"".join(rows)}</ul></div>'
+
+
+def fill_in(app: Any, page: str, source: list[str]) -> None:
+    if page == PAGE:
+        source[0] = source[0].replace("<!-- exercises -->", exercise_list())

@@ -1,0 +1,104 @@
+"""Exercises whose answer is a formula: a SymPy expression, or a string."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from kernel_lib._arrays import Array
+from kernel_lib.exercises import _typed
+from kernel_lib.exercises._exercise import (
+    NEAR,
+    Exercise,
+    Nearly,
+    Unreadable,
+    Wrong,
+    describe,
+    leaves,
+    ours,
+    real,
+    showing,
+)
+
+
+class Expression:
+    """A student's formula in the named symbols, whatever those assume."""
+
+    def __init__(self, given: Any, names: Sequence[str]) -> None:
+        advice = f"Give one formula in {', '.join(names)}, as a SymPy expression or a string."
+        entries = list(leaves(given))
+        if len(entries) != 1 or not isinstance(entries[0], sp.Expr | int | float | str):
+            raise Unreadable(advice)
+        (given,) = entries
+        self.formula: Any
+        if isinstance(given, str):
+            self.formula = _typed.parse(given, names, advice)
+            self.text = _typed.show(self.formula)
+            self.reading = f"Read as {self.text}."
+            self.decimals = {number for number in _typed.numbers(self.formula) if "." in number}
+            return
+        self.formula, self.text, self.reading = sp.S(given), str(given), ""
+        if strangers := sorted({s.name for s in self.formula.free_symbols} - set(names)):
+            raise Wrong(f"Use only the symbols {', '.join(names)}, not {strangers[0]}.")
+        if self.formula.has(sp.oo):  # a series is far quicker to add up once than at each case
+            self.formula = self.formula.doit()
+        self.decimals = {repr(abs(float(number))) for number in self.formula.atoms(sp.Float)}
+
+    def __call__(self, case: Mapping[str, Any], moved: Mapping[str, float] = {}) -> float:
+        """The value at ``case``, with some decimals ``moved`` to other values."""
+        subject = f"At {describe(dict(case))} your formula"
+        if self.reading:
+            try:
+                return _typed.value(self.formula, {**case, **moved})
+            except Unreadable:
+                raise Wrong(f"{subject} has no value, or is too large.") from None
+        floats = {x: moved.get(repr(abs(float(x))), abs(x)) for x in self.formula.atoms(sp.Float)}
+        formula = self.formula.xreplace({x: sp.sign(x) * size for x, size in floats.items()})
+        value = formula.subs({s: case[s.name] for s in formula.free_symbols}).doit()
+        return real(value, f"{subject} gives")
+
+    def values(self, cases: Sequence[Mapping[str, Any]]) -> tuple[Array, Array]:
+        """The value at each case, and how far the rounding of its decimals could have moved it.
+
+        A decimal of three or more figures may be rounded in its last. A shorter one is exact.
+        """
+        values = np.array([self(case) for case in cases])
+        slack = 1e-9 * np.abs(values) + 1e-12
+        for text in self.decimals:
+            _, digits, exponent = Decimal(text).normalize().as_tuple()
+            if len(digits) >= 3:
+                moved = {text: float(text) + 0.51 * 10.0 ** int(exponent)}
+                slack += np.abs([self(case, moved) for case in cases] - values)
+        return values, slack
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(Exercise):
+    """A formula, compared at ``cases``."""
+
+    cases: Sequence[dict[str, Any]]
+
+    def judge(self, given: Any) -> str | None:
+        formula, right = Expression(given, list(self.cases[0])), self._values(self.answer)
+        with showing(formula.reading):
+            got, slack = formula.values(self.cases)
+            if (agree := np.abs(got - right) <= slack).all():
+                return formula.reading
+            complaint = Nearly if np.allclose(got, right, rtol=NEAR, atol=0) else Wrong
+            for mistake in self.mistakes:
+                if (np.abs(got - self._values(mistake.answer)) <= slack).all():
+                    raise complaint(mistake.reply)
+            i = int(agree.argmin())
+            exact = complaint is Nearly and formula.decimals
+            advice = "Use exact fractions." if exact else "Work that case by hand and compare."
+            raise complaint(
+                f"At {describe(self.cases[i])} your formula gives {got[i]:.6g}, which is not "
+                f"right. {advice}"
+            )
+
+    def _values(self, formula: Any) -> Array:
+        with ours():
+            return np.array([Expression(formula, list(case))(case) for case in self.cases])
