@@ -3,63 +3,107 @@
 These tests install packages, so they need the network. The git URL gives what is committed.
 """
 
+import json
+import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import venv
+from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
-from book._tools import notebooks
+from book._tools import downloads, notebooks
 
 pytestmark = pytest.mark.packaging
 
+SET_UP = (notebooks.ROOT / f"{downloads.SET_UP}.md").read_text("utf-8")
+UNIX, WINDOWS = (block.splitlines() for block in re.findall(r"```\w+\n(.*?)```", SET_UP, re.S))
+# A reader's PATH has Python, and nothing of this project's.
+CLEAN = os.environ | {"PATH": f"{Path(sys.base_prefix, 'bin')}{os.pathsep}{os.defpath}"}
+
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, env=CLEAN, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def install(request):
-    return request.param
-
-
 @pytest.fixture(scope="module")
-def python(install, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(install)
-    source = f"git+{notebooks.ROOT.as_uri()}"
-    if install == "wheel":
-        # Built from a copy, since setuptools leaves its scratch files beside the source.
-        shutil.copytree(notebooks.ROOT / "kernel_lib", folder / "source/kernel_lib")
-        for name in ("pyproject.toml", "README.md"):
-            shutil.copy(notebooks.ROOT / name, folder / "source")
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "./source", cwd=folder)
-        (source,) = folder.glob("*.whl")
-    # IPython stands in for the reader's own Jupyter, whose display() the notebooks call.
-    venv.create(folder / "env", with_pip=True)
-    run(folder / "env/bin/pip", "install", source, "ipython", cwd=folder)
-    yield folder / "env/bin/python"
+def reader(tmp_path_factory):
+    """The folder of a reader who has followed "Get set up" as far as its last line."""
+    site, folder = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("my notes")
+    downloads.write(site / "downloads")
+    archive, wheel = (site / path for path in re.findall(r'href="\.\./\.\./(.+?)"', SET_UP))
+    assert wheel.exists()
+    shutil.unpack_archive(archive, folder)
+    for line in UNIX[:-1]:
+        run("sh", "-c", line, cwd=folder)
+    yield folder
     shutil.rmtree(folder)
 
 
-def test_the_books_build_tools_are_not_installed(python, tmp_path):
-    installed = run(python, "-m", "pip", "list", "--format=freeze", cwd=tmp_path).lower()
-    assert "scikit-learn" in installed
-    assert not [name for name in ("sphinx", "jupyter", "pytest", "playwright") if name in installed]
+def test_the_lines_for_windows_differ_only_in_their_paths():
+    unix = "\n".join(UNIX).replace("python3 ", "py ").replace(".venv/bin/", ".venv\\Scripts\\")
+    assert unix.splitlines() == WINDOWS
 
 
-@pytest.mark.parametrize("path", notebooks.notebooks(), ids=lambda path: path.stem)
-def test_a_notebook_runs_from_an_empty_folder(install, python, path, tmp_path):
-    if install == "git" and path.stem != "homework-1-solution":
-        pytest.skip("Both kinds of install give the same files, so one notebook will do.")
+def test_the_last_line_opens_jupyterlab_with_myst(reader):
+    command = f"exec {UNIX[-1]} --no-browser --allow-root --ip=127.0.0.1"
+    with subprocess.Popen(
+        command, shell=True, cwd=reader, env=CLEAN, stderr=subprocess.PIPE, text=True
+    ) as lab:
+        try:
+            lines = (re.search(r"http://127.0.0.1:\d+/lab\S*token=\w+", s) for s in lab.stderr)
+            url = next(filter(None, lines))[0]
+            assert "jupyterlab-myst" in urlopen(url, timeout=60).read().decode()
+            intro = urlopen(re.sub(r"/lab[^?]*", "/api/contents/intro.ipynb", url), timeout=60)
+            assert json.load(intro)["type"] == "notebook"
+        finally:
+            lab.send_signal(signal.SIGTERM)
+
+
+def test_a_chapter_runs_in_that_jupyter(reader):
+    jupyter = [reader / ".venv/bin/python", "-m", "nbconvert", "--execute", "--to=notebook"]
+    ran = run(*jupyter, "--stdout", "homework/homework-1.ipynb", cwd=reader)
+    assert "HW1-d: not attempted" in ran
+
+
+def test_every_notebook_links_to_the_set_up_page_in_the_zip(reader):
+    for path in notebooks.notebooks():
+        copy = reader / path.relative_to(notebooks.ROOT / "book")
+        (link,) = re.findall(r"\[Get set up\]\((.+?)\)", notebooks.read(copy).cells[1].source)
+        assert (copy.parent / link).read_text("utf-8") == SET_UP
+
+
+def runs_from_an_empty_folder(python, path, folder):
     code = [cell.source for cell in notebooks.read(path).cells if cell.cell_type == "code"]
     report = (
         "import kernel_lib.exercises; print(kernel_lib.exercises.progress(), kernel_lib.__file__)"
     )
-    printed = run(python, "-I", "-c", "\n".join([*code, report]), cwd=tmp_path)
+    printed = run(python, "-I", "-c", "\n".join([*code, report]), cwd=folder)
     assert "site-packages" in printed.splitlines()[-1]
-    assert not list(tmp_path.iterdir())
-    if path.stem == "homework-1-solution":
-        assert all(f"✓ HW1-{part}" in printed for part in "abcd")
+    assert not list(folder.iterdir())
+    return printed
+
+
+@pytest.mark.parametrize("path", notebooks.notebooks(), ids=lambda path: path.stem)
+def test_a_notebook_runs_from_an_empty_folder(reader, path, tmp_path):
+    assert "Solved" in runs_from_an_empty_folder(reader / ".venv/bin/python", path, tmp_path)
+
+
+def test_an_install_from_git_runs_a_notebook_and_brings_no_build_tools(tmp_path, tmp_path_factory):
+    env = tmp_path_factory.mktemp("git")
+    venv.create(env, with_pip=True)
+    # IPython stands in for the reader's own Jupyter, whose display() the notebooks call.
+    run(env / "bin/pip", "install", f"git+{notebooks.ROOT.as_uri()}", "ipython", cwd=env)
+    installed = run(env / "bin/pip", "list", "--format=freeze", cwd=env).lower()
+    assert "scikit-learn" in installed
+    assert not [name for name in ("sphinx", "jupyter", "pytest", "playwright") if name in installed]
+    solution = notebooks.ROOT / "book/homework/homework-1-solution.ipynb"
+    printed = runs_from_an_empty_folder(env / "bin/python", solution, tmp_path)
+    assert all(f"✓ HW1-{part}" in printed for part in "abcd")
+    shutil.rmtree(env)

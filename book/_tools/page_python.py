@@ -62,8 +62,8 @@ def install(html: Path, wheel: Path) -> dict[str, Any] | None:
     if not (fetched := fetch()):
         return None
     shutil.copytree(fetched, python)
-    shutil.copytree(SCRIPTS, html / "_static/exercises", dirs_exist_ok=True)
-    files = [*(python / name for name in LOADED), html / "_static/exercises/runner.py", wheel]
+    shutil.copy(ROOT / "book/_tools/page_runner.py", python)
+    files = [*(python / name for name in [*LOADED, "page_runner.py"]), wheel]
     return {
         "files": {path.relative_to(html).as_posix(): path.stat().st_size for path in files},
         "stamp": stamp([*files, *RECIPE.iterdir(), SCRIPTS / "worker.js"]),

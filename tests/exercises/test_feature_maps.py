@@ -65,7 +65,7 @@ def test_a_root_needs_three_figures():
         ([sp.I * x1, x2], "complex"),
         ([1 / x1, x2], "division by zero"),
         (compact([1.0, 2.0]), "without calling it"),
-        (["x1**2", "x2**2"], "not a number"),
+        (["x1**2", "x2**2"], "Read as (x1^2, x2^2)"),
         (lambda x: [x[1], x[2]], "IndexError"),
     ],
 )

@@ -64,13 +64,11 @@ def test_every_notebook_is_in_the_book():
     assert stored <= set(notebooks.pages())
 
 
-def answer_cells(path):
-    cells = notebooks.read(path).cells
-    return [cell for cell in cells if "answer" in cell.metadata.get("tags", [])]
-
-
 def test_every_exercise_has_one_answer_cell_and_it_is_not_attempted():
-    said = [c.outputs[-1].data["text/plain"] for path in PATHS for c in answer_cells(path)]
+    cells = [cell for path in PATHS for cell in notebooks.read(path).cells]
+    said = [
+        c.outputs[-1].data["text/plain"] for c in cells if "answer" in c.metadata.get("tags", [])
+    ]
     assert sorted(text.split(".")[0] for text in said) == sorted(
         f"{id}: not attempted" for id in exercises._EXERCISES
     )
@@ -79,6 +77,6 @@ def test_every_exercise_has_one_answer_cell_and_it_is_not_attempted():
 @each(CHAPTERS)
 def test_a_chapter_has_five_exercises_a_slider_and_its_puzzles(path):
     text = "\n".join(cell.source for cell in notebooks.read(path).cells)
-    assert len(answer_cells(path)) >= 5
+    assert len(notebooks.answer_cells(path)) >= 5
     assert "plots.slider(" in text
     assert 2 <= text.count("{admonition} Spot the slip") <= 4

@@ -9,21 +9,16 @@ from nbformat.v4 import new_code_cell
 
 from book._tools import equations, ledger, notebooks
 from kernel_lib import exercises
+from tests.pages.solutions import folded_solutions, printed_solutions
 
-SOLUTION = re.compile(r"\{admonition\} Solution to (\S+).*?```python\n(.*?)```", re.S)
 SPY = "from tests.pages import perturb; _trace = perturb.start()"
 REPORT = "print(json.dumps([len(perturb.proved), perturb.survivors, _trace.faults()]))"
-
-
-def solutions(notebook):
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    return dict(SOLUTION.findall(prose))
 
 
 @pytest.fixture(scope="module", params=notebooks.notebooks(), ids=lambda path: path.stem)
 def run(request):
     notebook = notebooks.read(request.param)
-    pasted = {id: new_code_cell(code) for id, code in solutions(notebook).items()}
+    pasted = {id: new_code_cell(code) for id, code in folded_solutions(notebook).items()}
     report = new_code_cell(REPORT)
     spy = new_code_cell(SPY)
     printer = equations.printer(equations.tied_to(request.param))
@@ -64,6 +59,4 @@ def test_every_printed_solution_is_correct(run):
 
 
 def test_every_exercise_has_a_printed_solution():
-    folded = {id for path in notebooks.notebooks() for id in solutions(notebooks.read(path))}
-    homework = (notebooks.ROOT / "book/homework/homework-1-solution.ipynb").read_text("utf-8")
-    assert folded | set(re.findall(r"(HW1-\w+): correct", homework)) == set(exercises._EXERCISES)
+    assert set(printed_solutions()) == set(exercises._EXERCISES)

@@ -1,4 +1,4 @@
-// Pyodide in a worker, from the book's own files. runner.py runs each job.
+// Pyodide in a worker, from the book's own files. page_runner.py runs each job.
 let ready;
 
 async function download(root, { files, stamp }) {
@@ -35,11 +35,11 @@ async function start(root, runtime) {
   pyodide.setStdin({ error: true });
   pyodide.unpackArchive(files["numpy.zip"], "zip", { extractDir: "/lib/numpy" });
   const wheel = Object.keys(files).find((name) => name.endsWith(".whl"));
-  for (const name of ["sympy.zip", wheel, "runner.py"]) pyodide.FS.writeFile(`/lib/${name}`, new Uint8Array(files[name]));
+  for (const name of ["sympy.zip", wheel, "page_runner.py"]) pyodide.FS.writeFile(`/lib/${name}`, new Uint8Array(files[name]));
 
   postMessage({ progress: "Starting NumPy and SymPy…" });
   pyodide.pyimport("sys").path.extend(["/lib", "/lib/numpy", "/lib/sympy.zip", `/lib/${wheel}`]);
-  return pyodide.pyimport("runner");
+  return pyodide.pyimport("page_runner");
 }
 
 globalThis.onmessage = async ({ data: { job, root, runtime } }) => {

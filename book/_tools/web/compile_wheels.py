@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 HERE = Path("/here")
 UNUSED = re.compile(r"(^|/)(tests|benchmarks|include)/|\.(pyi|a|pxd)$|_tests\.cpython|\.data/")
-notices = []
+notices: list[str] = []  # pack.js reads these
 
 
 def bytecode(source: bytes, path: str) -> bytes:

@@ -44,9 +44,7 @@ class Printed(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if not self.full:
-            shown = "".join(
-                text.splitlines(keepends=True)[: MOST_LINES - self.lines]
-            )
+            shown = "".join(text.splitlines(keepends=True)[: MOST_LINES - self.lines])
             shown = shown[: MOST_LETTERS - self.letters]
             self.lines, self.letters = (
                 self.lines + shown.count("\n"),
@@ -63,9 +61,7 @@ class Above(dict[str, Any]):
     A cell above runs only when a name is missing, so a fault in one that is not needed is harmless.
     """
 
-    def __init__(
-        self, cells: list[list[str]], errors: dict[str, BaseException]
-    ) -> None:
+    def __init__(self, cells: list[list[str]], errors: dict[str, BaseException]) -> None:
         super().__init__(vars(builtins) | PRELUDE)
         self.waiting, self.errors = list(cells), errors
 
@@ -112,21 +108,11 @@ def execute(title: str, code: str, names: dict[str, Any]) -> Any:
 def short_traceback(error: TracebackException, titles: list[str]) -> str:
     """The student's own lines, and the error."""
     frames = [
-        f"{f.filename}, line {f.lineno}: {f.line}"
-        for f in error.stack
-        if f.filename in titles
+        f"{f.filename}, line {f.lineno}: {f.line}" for f in error.stack if f.filename in titles
     ]
-    text = "\n".join(
-        [*list(dict.fromkeys(frames))[-4:], "".join(error.format_exception_only())]
-    )
-    text = re.sub(r'^ *File "(.+)", (line \d+)$', r"\1, \2:", text, flags=re.M)[
-        :MOST_LETTERS
-    ]
-    tips = [
-        found.expand(tip)
-        for sign, tip in TIPS.items()
-        if (found := re.search(sign, text))
-    ]
+    text = "\n".join([*list(dict.fromkeys(frames))[-4:], "".join(error.format_exception_only())])
+    text = re.sub(r'^ *File "(.+)", (line \d+)$', r"\1, \2:", text, flags=re.M)[:MOST_LETTERS]
+    tips = [found.expand(tip) for sign, tip in TIPS.items() if (found := re.search(sign, text))]
     return "\n".join([text.rstrip(), *tips])
 
 
@@ -146,9 +132,7 @@ def run(request: str, send: Callable[[str], None]) -> str:
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
             value = execute(id, job["code"], names)
-            if value is not None and not (
-                verdicts and value is verdicts[-1] and value.id == id
-            ):
+            if value is not None and not (verdicts and value is verdicts[-1] and value.id == id):
                 print(repr(value))
             verdict = next((v for v in reversed(verdicts) if v.id == id), None)
             verdict = check_anyway(job, names) if verdict is None else verdict
@@ -165,15 +149,9 @@ def run(request: str, send: Callable[[str], None]) -> str:
     reports = [short_traceback(error, titles)] if error else []
     if reports and "NameError" in reports[0]:
         for title, cause in errors.items():
-            report = short_traceback(
-                TracebackException.from_exception(cause), titles
-            )
-            reports.append(
-                f"The name may be missing because {title} does not run:\n{report}"
-            )
-    parts = {
-        part: getattr(verdict, part) for part in ("status", "heading", "message")
-    }
+            report = short_traceback(TracebackException.from_exception(cause), titles)
+            reports.append(f"The name may be missing because {title} does not run:\n{report}")
+    parts = {part: getattr(verdict, part) for part in ("status", "heading", "message")}
     return json.dumps(parts | {"traceback": "\n\n".join(reports)})
 
 
@@ -182,9 +160,7 @@ def check_anyway(job: dict[str, Any], names: dict[str, Any]) -> exercises.Verdic
     try:
         return eval(job["checks"], {"exercises": exercises}, names)
     except NameError:
-        advice = (
-            f"Your code ran, but handed in nothing. End it with {job['checks']}."
-        )
+        advice = f"Your code ran, but handed in nothing. End it with {job['checks']}."
         return exercises.Verdict(job["id"], "not attempted", advice)
 
 

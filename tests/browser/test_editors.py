@@ -1,0 +1,105 @@
+"""Homework 1 in the page, served from a sub-folder by a host that knows few types of file."""
+
+import json
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from book._tools import notebooks, pdf
+from kernel_lib import exercises
+from tests.pages.solutions import printed_solutions
+
+pytestmark = pytest.mark.browser
+HOMEWORK, PROGRESS = "book/homework/homework-1", "book/appendix/progress"
+
+
+class PlainHost(SimpleHTTPRequestHandler):
+    extensions_map = dict.fromkeys([".wasm", ".mjs"], "application/octet-stream")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def site():
+    handler = partial(PlainHost, directory=pdf.HTML.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{pdf.HTML.name}/"
+        server.shutdown()
+
+
+def run(page, id, code):
+    form = page.locator(f'form.kl-editor[data-id="{id}"]')
+    form.scroll_into_view_if_needed()
+    form.locator(".cm-content").fill(code)
+    form.get_by_role("button", name="Run").click()
+    return form
+
+
+def says(form, text):
+    expect(form.locator("output")).to_contain_text(text, timeout=60_000)
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_homework_is_done_kept_and_handed_in(visit, site, width, tmp_path):
+    page, solutions = visit(HOMEWORK, width, site), printed_solutions()
+    assert not [url for url in page.requested if "pyodide" in url or "worker" in url]
+    loop = run(page, "HW1-w", "print('<b>$x$</b>')\nwhile True: pass")
+    expect(loop.locator(".kl-printed")).to_have_text("<b>$x$</b>", timeout=60_000)
+    loop.get_by_role("button", name="Stop").click()
+    says(loop, "Stopped.")
+    says(run(page, "HW1-c", "count = lambda d, N: d**N"), "ordered products")
+    for id in ("HW1-w", "HW1-a", "HW1-b", "HW1-c"):
+        says(run(page, id, solutions[id]), "Correct.")
+    page.get_by_label("Your answer to HW1-d").get_by_role("textbox").fill("N = 17")
+    page.keyboard.press("Enter")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.reload()
+    expect(page.locator('output[data-heading="correct"]')).to_have_count(5)
+    page.goto(f"{site}{PROGRESS}.html")
+    expect(page.locator(".kl-count").first).to_have_text(f"5 of {len(exercises._EXERCISES)} solved")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download Homework 1").click()
+    notebook = notebooks.read(download.value.path())
+    nbformat.validate(notebook)
+    ran = json.dumps(notebooks.execute(notebook, tmp_path))
+    assert set(re.findall(r"HW1-(\w): correct", ran)) == set("wabcd")
+    assert page.errors == []
+    assert all(url.startswith((site, "blob:", "data:")) for url in page.requested)
+    page.close()
+
+
+def test_an_endless_loop_is_stopped_and_the_text_survives(visit, site):
+    page = visit(HOMEWORK, site=site)
+    form = run(page, "HW1-w", "while True: pass")
+    says(form, "stopped after 15 seconds")
+    expect(form.locator(".cm-content")).to_have_text("while True: pass")
+    page.close()
+
+
+def test_on_disk_an_editor_names_make_serve_and_a_source_is_saved(visit):
+    page = visit(HOMEWORK)
+    expect(page.locator("form.kl-editor").first.get_by_text("make serve")).to_be_visible()
+    page.get_by_role("button", name="Download this page").click()
+    expect(page.locator("a.btn-set-up-button")).to_be_visible()
+    with page.expect_download() as download:
+        page.locator("a.btn-download-source-button").click()
+    assert download.value.suggested_filename == "homework-1.ipynb"
+    assert "set-up.html" in notebooks.read(download.value.path()).cells[1].source
+    page.close()
+
+
+@pytest.mark.parametrize(("name", "answer"), [("claims", "HW-1"), ("api", "√ν!")])
+def test_the_homeworks_answers_are_behind_a_warning(visit, name, answer):
+    page = visit(f"book/appendix/{name}")
+    assert answer not in page.locator("article").inner_text()
+    page.get_by_text("away the answers to Homework 1").click()
+    assert answer in page.locator("article").inner_text()
+    page.close()

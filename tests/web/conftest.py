@@ -1,0 +1,49 @@
+"""The page's scripts and its Python, run under Node from the files that the book is built with."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from book._tools import downloads, page_python
+
+
+@pytest.fixture(scope="session")
+def node():
+    """Runs a driver in this folder on some JSON, and returns the JSON that it prints."""
+    if not shutil.which("node"):
+        pytest.skip("Node.js is not installed, so the boxes and Python in the page go untested")
+
+    def node(driver, **given):
+        command = ["node", Path(__file__).parent / driver]
+        done = subprocess.run(
+            command, input=json.dumps(given), capture_output=True, encoding="utf-8", timeout=900
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return node
+
+
+@pytest.fixture(scope="session")
+def scripts(node):
+    """Evaluates JavaScript in a tab that has loaded the named scripts of the book."""
+
+    def scripts(names, code, **given):
+        sources = [(page_python.SCRIPTS / f"{name}.js").read_text("utf-8") for name in names]
+        return node("tab.mjs", sources=[page_python.settings(), *sources], code=code, given=given)
+
+    return scripts
+
+
+@pytest.fixture(scope="session")
+def in_worker(node, tmp_path_factory):
+    """Runs jobs through the page's own worker, and returns their verdicts."""
+    site = tmp_path_factory.mktemp("site")
+    if not (runtime := page_python.install(site, downloads.write(site / "downloads"))):
+        pytest.skip(page_python.WITHOUT_NPM)
+    shutil.copytree(page_python.SCRIPTS, site / "_static/exercises")
+    (site / "package.json").write_text('{"type": "module"}')
+    return lambda jobs: node("worker.mjs", root=f"{site}/", runtime=runtime, jobs=jobs)

@@ -1,0 +1,70 @@
+"""The answer boxes give the verdicts, the headings and the messages of exercises.check."""
+
+import itertools
+import random
+
+import pytest
+
+from kernel_lib import exercises
+from kernel_lib.exercises._choices import Choices
+from kernel_lib.exercises._exercise import leaves
+from kernel_lib.exercises._numbers import Numbers
+from tests.answers import READABLE, UNREADABLE, as_typed
+
+BOXED = [e for e in exercises._EXERCISES.values() if isinstance(e, Numbers | Choices)]
+PIECES = [*"0123456789" * 2, *"+-*/^()()  .,;!%=e½²√−π", "sqrt", "exp(", "C(", "pi", "...", "GB"]
+
+
+def arithmetic(rng, depth=3):
+    if not depth or rng.random() < 0.2:
+        return rng.choice(["2", "3", "0.5", "12", "1e-2", "pi", "e", "¾", "1 1/2", "40%"])
+    forms = ["{} + {}", "{}−{}", "{}*{}", "{}/{}", "({})^{}", "({})({})", "-{}", "√({})", "exp({})"]
+    return rng.choice(forms).format(arithmetic(rng, depth - 1), arithmetic(rng, depth - 1))
+
+
+def attempts(exercise):
+    """The right answer and each known mistake at several roundings, near misses, and noise."""
+    rng, size = random.Random(exercise.id), len(exercise.names)
+    if isinstance(exercise, Choices):
+        yield from map(list, itertools.product(exercise.options, repeat=size))
+        return
+    for answer in [exercise.answer, *(as_typed(exercise, m) for m in exercise.mistakes)]:
+        entries = list(leaves(answer))
+        yield [f"({', '.join(map(str, entries))})"]
+        if entries == ["none"]:
+            yield entries
+            continue
+        for digits in (17, 4, 3, 2, 1):
+            yield [f"{float(x):.{digits}g}" for x in entries]
+        for noise in (1e-3, 1e-2, 0.1, 1) * 3:
+            yield [f"{float(x) + rng.choice([0, noise]) * rng.gauss(0, 1):.4g}" for x in entries]
+    yield from ([text] * size for text in [*READABLE, *UNREADABLE])
+    yield [f"{name} = 1" for name in reversed(exercise.names)]
+    for _ in range(100):
+        yield [arithmetic(rng) for _ in range(size)]
+        yield ["".join([*rng.choices(PIECES, k=rng.randint(1, 7)), rng.choice("1)")])]
+
+
+@pytest.mark.parametrize("exercise", BOXED, ids=lambda exercise: exercise.id)
+def test_a_box_agrees_with_check(scripts, exercise):
+    typed = list(attempts(exercise))
+    code = "typed.map((answer) => kl.judge(table, answer))"
+    said = scripts(["typed", "judge"], code, table=exercise.table, typed=typed)
+    assert {"correct", "wrong"} <= {verdict["heading"] for verdict in said}
+    for answer, verdict in zip(typed, said, strict=True):
+        wanted = exercises.check(exercise.id, answer)
+        assert verdict == {part: getattr(wanted, part) for part in verdict}, answer
+
+
+@pytest.mark.parametrize(
+    ("id", "typed", "heading"),
+    [
+        ("KFCM-a", [" ", ""], "not attempted"),
+        ("KFCM-a", ["", "0.8, 0.2"], "could not read that"),
+        ("KFCM-a", ["0.8, 0.2", ""], "correct"),
+        ("FM-f", ["yes", "no", "", "yes", "no"], "not attempted"),
+    ],
+)
+def test_empty_boxes(scripts, id, typed, heading):
+    table, code = exercises._find(id).table, "kl.judge(table, typed).heading"
+    assert scripts(["typed", "judge"], code, table=table, typed=typed) == heading

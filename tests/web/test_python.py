@@ -1,0 +1,118 @@
+"""Python as the page has it: the real worker, runner and wheel, in Pyodide."""
+
+import inspect
+import re
+
+import pytest
+
+from book._tools import notebooks
+from kernel_lib import exercises
+from tests import answers
+from tests.pages.solutions import printed_solutions
+
+HOMEWORK = notebooks.ROOT / "book/homework/homework-1.ipynb"
+HELPERS = [
+    ["helper", cell.source]
+    for cell in notebooks.read(HOMEWORK).cells
+    if "shared" in cell.metadata.get("tags", [])
+]
+STUBS = {
+    id: cell.source
+    for path in notebooks.notebooks()
+    for id, cell in notebooks.answer_cells(path).items()
+}
+SOLUTIONS = printed_solutions()
+PSI = ["HW1-a", SOLUTIONS["HW1-a"]]
+
+MISTAKES = f"""{inspect.getsource(answers)}
+exercise = exercises._find(ID)
+verdicts = [(m.reply, exercises.check(ID, as_typed(exercise, m))) for m in exercise.mistakes]
+print(sum(v.status == "wrong" and reply in v.message for reply, v in verdicts))
+"""
+PROOF = """from kernel_lib import RBF
+from kernel_lib.symbolic import prove
+t = sp.Symbol("t")
+print(RBF(3.0)([[1, 2]], [[4, 6]]).round(4))
+prove((t + 1)**2, t**2 + 2*t + 1, sizes="one number").scope
+"""
+
+# The exercise, the code, the cells above, and a pattern for each part of the result.
+SESSIONS = {
+    "the prover and the kernels": ("HW1-d", PROOF, [], {"printed": r"\[\[0.2494\]\]\n'.* sizes'"}),
+    "a lost last line": ("HW1-d", "least_order = 17", [], {"heading": "correct"}),
+    "a scratch sum": ("HW1-d", "2 + 2", [], {"printed": "^4\n$", "message": "End it with"}),
+    "an error in a function": (
+        "HW1-a",
+        "def f(x):\n    return np.linalg.inv(x)\ndef psi(x, sigma, order):\n    return f(x)",
+        [],
+        {"traceback": r"^HW1-a, line 4: return f\(x\)\nHW1-a, line 2: .*\n\S*LinAlgError"},
+    ),
+    "bad indentation": (
+        "HW1-a",
+        "def psi(x):\nreturn x",
+        [],
+        {"heading": "could not run that", "traceback": "^HW1-a, line 2:.*IndentationError"},
+    ),
+    "a caret": ("HW1-d", "2.0^3", [], {"traceback": r"x\*\*2"}),
+    "SciPy in a function": (
+        "HW1-a",
+        "def psi(x, sigma, order):\n    import scipy.special",
+        [],
+        {"status": "not attempted", "message": "scipy is not installed"},
+    ),
+    "a flood": ("HW1-d", "for i in range(10**5): print(i)", [], {"printed": r"\n59\n… \(.*\)\n$"}),
+    "endless recursion": (
+        "HW1-a",
+        "def psi(x, sigma, order):\n    return psi(x, sigma, order)",
+        [],
+        {"traceback": "^HW1-a, line 2: [^\n]*\nRecursionError"},
+    ),
+    "exit": ("HW1-d", "raise SystemExit", [], {"heading": "could not run that"}),
+    "input": ("HW1-d", "input()", [], {"heading": "could not run that"}),
+    "a fault above that is not needed": (
+        "HW1-b",
+        SOLUTIONS["HW1-b"],
+        [*HELPERS, ["HW1-w", "1 / 0"], [PSI[0], f"print('above')\n{PSI[1]}"]],
+        {"heading": "correct", "printed": "^$", "traceback": "^$"},
+    ),
+    "a broken part above": (
+        "HW1-b",
+        SOLUTIONS["HW1-b"],
+        [["HW1-a", "def psi(:"]],
+        {"traceback": "NameError.*HW1-a does not run.*SyntaxError"},
+    ),
+    "nothing is left from an earlier run": ("HW1-d", "psi", [], {"traceback": "NameError"}),
+}
+
+
+def job(id, code, above=()):
+    stub = STUBS[id]
+    return {"id": id, "code": code, "above": above, "checks": stub[stub.index("exercises.check") :]}
+
+
+@pytest.fixture(scope="module")
+def results(in_worker):
+    jobs = {}
+    for id in exercises._EXERCISES:
+        jobs["solution", id] = job(id, SOLUTIONS[id], [*HELPERS, PSI] if "HW1" in id else [])
+        jobs["stub", id] = job(id, STUBS[id])
+        jobs["mistakes", id] = job(id, f"ID = {id!r}\n{MISTAKES}")
+    jobs |= {name: job(*session[:3]) for name, session in SESSIONS.items()}
+    return dict(zip(jobs, in_worker(list(jobs.values())), strict=True))
+
+
+@pytest.mark.parametrize("id", exercises._EXERCISES)
+def test_the_printed_solution_is_correct_and_the_stub_is_not_attempted(results, id):
+    assert results["solution", id]["heading"] == "correct", results["solution", id]
+    assert results["stub", id]["heading"] == "not attempted"
+
+
+@pytest.mark.parametrize("id", exercises._EXERCISES)
+def test_every_known_mistake_gets_its_reply(results, id):
+    assert results["mistakes", id]["printed"] == f"{len(exercises._find(id).mistakes)}\n"
+
+
+@pytest.mark.parametrize("name", SESSIONS)
+def test_what_a_reader_sees(results, name):
+    for part, pattern in SESSIONS[name][3].items():
+        assert re.search(pattern, results[name][part], re.S), results[name]
