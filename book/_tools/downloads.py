@@ -1,4 +1,4 @@
-"""What a reader takes away from the built book: the wheel, the notebooks, and each page's source."""
+"""What a reader takes from the built book: the wheel, the notebooks, and each page's source."""
 
 import json
 import os

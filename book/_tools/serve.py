@@ -24,8 +24,8 @@ def serve(port: int) -> None:
         server = ThreadingHTTPServer(("127.0.0.1", port), handler)
     except OSError as error:
         raise SystemExit(
-            f"Port {port} cannot be used: {error.strerror}. The book may be served already. If not, "
-            f"try make serve PORT={port + 1}, but note that a browser keeps answers for each port."
+            f"Port {port} cannot be used: {error.strerror}. The book may be served already. If "
+            f"not, try make serve PORT={port + 1}. A browser keeps each port's answers apart."
         ) from None
     print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl-C stops the server)", flush=True)
     with server, suppress(KeyboardInterrupt):

@@ -36,6 +36,10 @@ _POINTS = np.array(
 # Values of s at which to sample f(s·x): Chebyshev's, rounded so that they are short fractions.
 _NODES = np.round(1024 * chebyshev.chebpts2(25)) / 1024
 
+_ONE_NUMBER = (
+    "Your function returns one number. Return the list of the features: it is the inner product "
+    "that adds them up."
+)
 _ADVICE = {
     0: "Which terms of the series about 0 are left at x = 0?",
     1: "Take order = 1, write out the inner product of your features, and watch σ and the signs.",
@@ -75,6 +79,9 @@ class Features(Exercise):
             # The type of x that the student meant is the one with which their code got furthest.
             raise max(broken, key=lambda pair: pair[0])[1]
         known = next(filter(None, map(self._known_mistake, wrong)), None)
+        case = self.cases[0]
+        if not known and len(wrong[0](case.points[0], case.sigma, case.order)) == 1:
+            known = _ONE_NUMBER
         raise Wrong(known) if known else self._locate(wrong[0])
 
     def _readings(self, given: Any) -> Iterator[PointFunction]:

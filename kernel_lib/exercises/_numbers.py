@@ -117,7 +117,7 @@ class Numbers(Exercise):
             ):
                 if not (reply := rule["reply"]):
                     return
-                reply = f"{reply} {again}" if reply == REPLIES["close"] else reply
+                reply = f"{reply} {again}".strip() if reply == REPLIES["close"] else reply
                 raise Nearly(reply) if near else Wrong(reply)
         if not complete:
             raise Unreadable(table["count"])

@@ -1,6 +1,5 @@
 """A student's function of one point, called with whichever type of x it was written for."""
 
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -71,11 +70,6 @@ class PointFunction:
             self._line = trace.tb_next.tb_lineno if trace and trace.tb_next else 0
             raise
         self._returns += 1
-        if order and isinstance(result, numbers.Number | sp.Expr) and not hasattr(result, "rows"):
-            raise Wrong(
-                f"Your function returned the one number {brief(result)}. Return the list of the "
-                "features: the inner product will do the adding up."
-            )
         return list(leaves(result))
 
 

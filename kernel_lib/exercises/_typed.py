@@ -25,8 +25,8 @@ GRAMMAR: dict[str, Any] = {
     "before": [
         *((f"([0-9]+) ?{c}", rf"(\1+{fraction})") for c, fraction in _VULGAR.items()),
         *((c, f"({fraction})") for c, fraction in _VULGAR.items()),
-        ("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)", r" \1/\2"),
-        ("([⁺⁻]?[⁰¹²³⁴-⁹]+)", r"^(\1)"),
+        ("([⁰¹²³⁴-⁹]+[⁄/][₀-₉])", r" \1"),
+        ("([⁺⁻]?[⁰¹²³⁴-⁹]+)(?![⁰¹²³⁴-⁹]|[⁄/][₀-₉])", r"^(\1)"),
     ],
     "after": [
         ("[\u200b-\u200d\u2060\ufeff$`'\"‘’“”]", ""),
@@ -41,6 +41,7 @@ GRAMMAR: dict[str, Any] = {
         (r"[\]}]", ")"),
         ("√", " sqrt "),
         ("per ?cent", "%"),
+        ("! ?([0-9]+)", r"!(\1)"),  # 3!4! is a product
         *((letter, f" {name} ") for letter, name in _GREEK.items()),
         (r"(\.[0-9]*?)([0-9])\2+\.\.\.", r"\1" + r"\2" * 17),  # 0.66... recurs
         (r"([0-9)a-z%])\.+ *$", r"\1"),

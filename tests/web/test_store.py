@@ -27,7 +27,8 @@ def test_storage_of_format_1_opens_whole(js):
 
 def test_two_tabs_keep_each_others_work(js):
     code = """const shared = storage(), [one, two] = [open(shared), open(shared)];
-    one.store.set("A:box", ["1"], correct); two.store.set("B:code", "x"); one.store.set("A:box", ["2"]);
+    one.store.set("A:box", ["1"], correct); two.store.set("B:code", "x");
+    one.store.set("A:box", ["2"]);
     open(shared).store.all()"""
     kept = {key: (record["answer"], record["solved"]) for key, record in js(code).items()}
     assert kept == {"A:box": (["2"], True), "B:code": ("x", False)}
