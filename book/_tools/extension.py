@@ -48,6 +48,14 @@ def arrange(app: Sphinx, doctree: nodes.document) -> None:
             arrange_cell(cell, cell["cell_metadata"].get("tags", []), set_up)
 
 
+def offer_to_hand_in(app: Sphinx, doctree: nodes.document) -> None:
+    page = app.env.docname
+    cells = [cell for cell in doctree.findall(nodes.container) if "tag_answer" in cell["classes"]]
+    if cells and page.startswith("book/homework/"):
+        offer = html(answer_boxes.hand_in(f"../../_sources/{page}.ipynb"))
+        cells[-1].parent.insert(cells[-1].parent.index(cells[-1]) + 1, offer)
+
+
 def keep_punctuation_with_maths(app: Sphinx, doctree: nodes.document) -> None:
     """A browser may break a line on either side of a formula, and strand a comma."""
     for maths in list(doctree.findall(nodes.math)):
@@ -146,6 +154,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_js_file(f"exercises/{script}.js")
     app.add_js_file("page.js")
     app.connect("doctree-read", arrange)
+    app.connect("doctree-read", offer_to_hand_in)
     app.connect("doctree-read", link_badges)
     app.connect("doctree-read", drop_ties)
     app.connect("doctree-read", keep_punctuation_with_maths)

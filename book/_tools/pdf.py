@@ -22,7 +22,9 @@ from book._tools.notebooks import ROOT, pages
 HTML = ROOT / "_build/html"
 PDF = ROOT / "_build/kernel-methods-checked.pdf"
 TEXT_WIDTH = 658  # pixels: A4 less the margins in print.css
-SCREEN_ONLY = ".headerlink, .toctree-wrapper, form, .kl-quiet details.kl-code, .kl-start, script"
+SCREEN_ONLY = (
+    ".headerlink, .toctree-wrapper, form, .kl-quiet details.kl-code, .kl-start, .kl-hand-in, script"
+)
 
 # An equation cannot wrap, so one that is too wide is made smaller.
 FIT_EQUATIONS = """() => {

@@ -1,6 +1,8 @@
 """A student's function of one point, called with whichever type of x it was written for."""
 
+import io
 from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -60,11 +62,11 @@ class PointFunction:
         return _numbers(self._run([self.number(xi) for xi in x], sigma, order), x, sigma, order)
 
     def _run(self, x: list[Any], sigma: float, order: int) -> list[Any]:
-        def arguments() -> dict[str, Any]:
-            return {"x": self.pack(x), "sigma": self.number(sigma), "order": order}
-
+        arguments = {"x": self.pack(x), "sigma": self.number(sigma), "order": order}
+        # What the code prints for a type that it was not promised would only puzzle its author.
         try:
-            result = run(self.function, arguments())
+            with redirect_stdout(io.StringIO()) if self.remark else nullcontext():
+                result = run(self.function, arguments)
         except Wrong as wrong:
             trace = wrong.__cause__ and wrong.__cause__.__traceback__
             self._line = trace.tb_next.tb_lineno if trace and trace.tb_next else 0

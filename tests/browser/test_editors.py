@@ -56,17 +56,17 @@ def test_the_homework_is_done_kept_and_handed_in(visit, site, width, tmp_path):
     says(loop, "Stopped.")
     says(run(page, "HW1-c", "count = lambda d, N: d**N"), "ordered products")
     for id in ("HW1-w", "HW1-a", "HW1-b", "HW1-c"):
-        says(run(page, id, solutions[id]), "Correct.")
+        says(run(page, id, solutions[id].split("exercises.check")[0]), "Correct.")
     page.get_by_label("Your answer to HW1-d").get_by_role("textbox").fill("N = 17")
     page.keyboard.press("Enter")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     page.reload()
     expect(page.locator('output[data-heading="correct"]')).to_have_count(5)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="download this homework").click()
     page.goto(f"{site}{PROGRESS}.html")
     expect(page.locator(".kl-count").first).to_have_text(f"5 of {len(exercises._EXERCISES)} solved")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download Homework 1").click()
     notebook = notebooks.read(download.value.path())
     nbformat.validate(notebook)
     ran = json.dumps(notebooks.execute(notebook, tmp_path))
@@ -74,6 +74,19 @@ def test_the_homework_is_done_kept_and_handed_in(visit, site, width, tmp_path):
     assert page.errors == []
     assert all(url.startswith((site, "blob:", "data:")) for url in page.requested)
     page.close()
+
+
+def test_answers_go_through_a_file_to_another_browser(visit, site):
+    here, there = visit("book/intro", site=site), visit(PROGRESS, site=site)
+    here.get_by_label("Your answer to START-a").get_by_role("textbox").fill("11")
+    here.keyboard.press("Enter")
+    here.goto(f"{site}{PROGRESS}.html")
+    with here.expect_download() as download:
+        here.get_by_role("button", name="Save my answers").click()
+    there.locator("input[type=file]").set_input_files(download.value.path())
+    expect(there.locator("form.kl-files output")).to_have_text("Loaded 1 answer.")
+    expect(there.get_by_label("START-a, solved")).to_be_visible()
+    here.close(), there.close()
 
 
 def test_an_endless_loop_is_stopped_and_the_text_survives(visit, site):

@@ -45,7 +45,10 @@ SESSIONS = {
         "HW1-a",
         "def f(x):\n    return np.linalg.inv(x)\ndef psi(x, sigma, order):\n    return f(x)",
         [],
-        {"traceback": r"^HW1-a, line 4: return f\(x\)\nHW1-a, line 2: .*\n\S*LinAlgError"},
+        {
+            "traceback": r"^HW1-a, line 4: return f\(x\)\nHW1-a, line 2: .*\n\S*LinAlgError",
+            "message": "^For x = .* raised the error above.$",
+        },
     ),
     "bad indentation": (
         "HW1-a",

@@ -16,11 +16,14 @@
   }
 
   // The code, or the boxes as a line of code, or both with the solved one last.
-  function answerCell(id) {
+  function answerCell(stub) {
+    const [checks, id] = stub.match(/exercises\.check\(\s*"([^"]+)".*/s);
     const [code, box] = [kl.store.get(`${id}:code`), kl.store.get(`${id}:box`)];
     const typed = box?.answer.filter((text) => text.trim()).map((text) => JSON.stringify(text)) ?? [];
     const line = typed.length && `exercises.check("${id}", ${typed.length > 1 ? `[${typed.join(", ")}]` : typed[0]})`;
-    const parts = [code?.answer.trimEnd(), line].filter(Boolean);
+    // The page checks code that has lost its last line, and so must the notebook.
+    const lost = ["correct", "wrong"].includes(code?.verdict?.status) && !code.answer.includes("exercises.check");
+    const parts = [code && code.answer.trimEnd() + (lost ? `\n\n\n${checks}` : ""), line].filter(Boolean);
     return (code?.verdict?.status === "correct" ? parts.reverse() : parts).join("\n\n");
   }
 
@@ -37,7 +40,7 @@
   function withAnswers(text) {
     const notebook = JSON.parse(text);
     for (const cell of notebook.cells.filter((cell) => cell.metadata.tags?.includes("answer"))) {
-      const answer = answerCell(cell.source.join("").match(/exercises\.check\(\s*"([^"]+)"/)[1]);
+      const answer = answerCell(cell.source.join(""));
       if (answer) Object.assign(cell, { source: missingImports(answer, notebook, cell) + answer, outputs: [], execution_count: null });
     }
     return `${JSON.stringify(notebook, null, 1)}\n`;

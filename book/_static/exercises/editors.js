@@ -6,12 +6,13 @@
 
   const codeIn = (form) => kl.store.get(`${form.dataset.id}:code`)?.answer;
 
-  // The page's helpers, and the code that the reader has written, above this editor.
+  // The page's helpers, the reader's code, and any function still blank, above this editor.
   function above(form) {
     const cells = [...document.querySelectorAll("form.kl-editor, [data-kl-shared]")];
+    const blank = (cell) => cell.elements.code.defaultValue.match(/^def .*/s)?.[0];
     return cells
       .slice(0, cells.indexOf(form))
-      .map((cell) => [cell.dataset.id ?? "the page's helper", cell.dataset.klShared ?? codeIn(cell)])
+      .map((cell) => [cell.dataset.id ?? "the page's helper", cell.dataset.klShared ?? codeIn(cell) ?? blank(cell)])
       .filter(([, code]) => code);
   }
 
