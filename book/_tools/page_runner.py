@@ -27,7 +27,7 @@ PRELUDE = {
 }
 MOST_LINES, MOST_LETTERS = 60, 5000
 TIPS = {
-    r"for \^|bitwise_xor": "In Python, a power is written x**2.",
+    r"for \^|bitwise_xor|expecting bool": "In Python, a power is written x**2.",
     r"name '(sqrt|exp|log|pi|factorial|comb|prod)' is not": r"Write math.\1.",
     "can't multiply sequence": "Wrap the list in np.array before you multiply it by a number.",
     "No module named": "In this page you have NumPy, SymPy and the standard library.",

@@ -72,7 +72,10 @@ class Features(Exercise):
                 self._require_use_of_order(f)
                 if all(self._is_right(f, case) for case in self.cases):
                     return self._remark(f)
-                wrong.append(f)
+                # Diagnosis is slow, and most types of x give the same kernel.
+                G = self._gram(f, self.cases[0])
+                if not any(np.allclose(G, self._gram(g, self.cases[0])) for g in wrong):
+                    wrong.append(f)
             except Wrong as complaint:
                 broken.append((f.progress, complaint))
         if not wrong:
@@ -152,6 +155,8 @@ class Features(Exercise):
                 if not self._is_right(f, case):
                     degree = self._lowest_wrong_degree(f, case)
                     faults.append((math.inf if degree is None else degree, case))
+                    if degree in (0, 1):  # the other cases are slow, and would be no simpler
+                        break
         lowest, case = min(faults, key=lambda fault: fault[0])
         G, truncated = self._gram(f, case), _series(case)
         gaps = np.abs(G - truncated) / _lengths(truncated)
