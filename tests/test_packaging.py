@@ -10,8 +10,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import venv
+from contextlib import suppress
 from pathlib import Path
+from urllib.error import URLError
 from urllib.request import urlopen
 
 import pytest
@@ -51,6 +54,14 @@ def test_the_lines_for_windows_differ_only_in_their_paths():
     assert unix.splitlines() == WINDOWS
 
 
+def wait_until_it_listens(url):
+    """JupyterLab prints its address a moment before it takes connections."""
+    for _ in range(120):
+        with suppress(URLError):
+            return urlopen(url, timeout=60).close()
+        time.sleep(0.5)
+
+
 def test_the_last_line_opens_jupyterlab_with_myst(reader):
     command = f"exec {UNIX[-1]} --no-browser --allow-root --ip=127.0.0.1"
     with subprocess.Popen(
@@ -59,6 +70,7 @@ def test_the_last_line_opens_jupyterlab_with_myst(reader):
         try:
             lines = (re.search(r"http://127.0.0.1:\d+/lab\S*token=\w+", s) for s in lab.stderr)
             url = next(filter(None, lines))[0]
+            wait_until_it_listens(url)
             assert "jupyterlab-myst" in urlopen(url, timeout=60).read().decode()
             intro = urlopen(re.sub(r"/lab[^?]*", "/api/contents/intro.ipynb", url), timeout=60)
             assert json.load(intro)["type"] == "notebook"
@@ -90,7 +102,10 @@ def runs_from_an_empty_folder(python, path, folder):
     return printed
 
 
-@pytest.mark.parametrize("path", notebooks.notebooks(), ids=lambda path: path.stem)
+# The homework and its solution are run by the tests above and below.
+@pytest.mark.parametrize(
+    "path", [p for p in notebooks.notebooks() if p.parent.name != "homework"], ids=lambda p: p.stem
+)
 def test_a_notebook_runs_from_an_empty_folder(reader, path, tmp_path):
     assert "Solved" in runs_from_an_empty_folder(reader / ".venv/bin/python", path, tmp_path)
 
