@@ -1,11 +1,13 @@
 """Each notebook is run once more, with its proofs perturbed and its solutions pasted in."""
 
 import json
+import math
 import re
 from dataclasses import replace
 
 import pytest
 from nbformat.v4 import new_code_cell
+from scipy.stats import poisson
 
 from book._tools import equations, ledger, notebooks
 from kernel_lib import exercises
@@ -60,3 +62,10 @@ def test_every_printed_solution_is_correct(run):
 
 def test_every_exercise_has_a_printed_solution():
     assert set(printed_solutions()) == set(exercises._EXERCISES)
+
+
+@pytest.mark.parametrize("radius", [0.1, 2, 12.0, 30])
+def test_the_homeworks_least_order_follows_a_changed_radius(radius):
+    names = {"math": math, "exercises": exercises}
+    exec(printed_solutions()["HW1-d"], names)
+    assert names["least_order"](radius) == poisson.isf(1e-6, radius**2)
