@@ -42,7 +42,7 @@ def claims() -> dict[str, Claim]:
     for page in pages():
         if (path := ROOT / f"book/claims/{Path(page).name}.toml").exists():
             table = tomllib.loads(path.read_text("utf-8"))
-            shared = {key: table.pop(key, "") for key in ("topic", "warning")}
+            shared = {"topic": table.pop("topic"), "warning": table.pop("warning", "")}
             found |= {id: Claim(page=f"{page}.ipynb", **shared, **row) for id, row in table.items()}
     return found
 

@@ -7,8 +7,8 @@ import json
 import linecache
 import math
 import re
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from traceback import TracebackException
 from typing import Any
@@ -46,10 +46,8 @@ class Printed(io.TextIOBase):
         if not self.full:
             shown = "".join(text.splitlines(keepends=True)[: MOST_LINES - self.lines])
             shown = shown[: MOST_LETTERS - self.letters]
-            self.lines, self.letters = (
-                self.lines + shown.count("\n"),
-                self.letters + len(shown),
-            )
+            self.lines += shown.count("\n")
+            self.letters += len(shown)
             self.full = shown != text
             self.send(shown + "… (further output is not shown)\n" * self.full)
         return len(text)
@@ -68,35 +66,35 @@ class Above(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         while name not in self and self.waiting and not name.startswith("__"):
             title, code = self.waiting.pop()
-            names = {
-                "__builtins__": Above(self.waiting, self.errors),
-                "__name__": "__main__",
-            }
-            checking, exercises.check = (
-                exercises.check,
-                lambda id, answer: check(id, ...),
-            )
+            names = fresh_names(self.waiting, self.errors)
             try:
-                with redirect_stdout(io.StringIO()):
+                with redirect_stdout(io.StringIO()), checking(lambda id, answer: check(id, ...)):
                     execute(title, code, names)
             except (Exception, SystemExit) as error:
                 self.errors[title] = error
-            finally:
-                exercises.check = checking
             self.update(names | self)  # the nearer cell's names win
         if name not in self:
             raise KeyError(name)
         return self[name]
 
 
+def fresh_names(above: list[list[str]], errors: dict[str, BaseException]) -> dict[str, Any]:
+    return {"__builtins__": Above(above, errors), "__name__": "__main__"}
+
+
+@contextmanager
+def checking(stand_in: Any) -> Iterator[None]:
+    """Replace ``exercises.check`` in the module itself, which the code may import again."""
+    before, exercises.check = exercises.check, stand_in
+    try:
+        yield
+    finally:
+        exercises.check = before
+
+
 def execute(title: str, code: str, names: dict[str, Any]) -> Any:
     """Run the code, and return the value of its last line."""
-    linecache.cache[title] = (
-        len(code),
-        None,
-        code.splitlines(keepends=True),
-        title,
-    )
+    linecache.cache[title] = (len(code), None, code.splitlines(keepends=True), title)
     body = ast.parse(code, title).body
     last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
     exec(compile(ast.Module(body, []), title, "exec"), names)
@@ -122,15 +120,15 @@ def run(request: str, send: Callable[[str], None]) -> str:
     job, verdicts = json.loads(request), []
     id, titles = job["id"], [job["id"], *(title for title, _ in job["above"])]
     errors: dict[str, BaseException] = {}
-    names = {"__builtins__": Above(job["above"], errors), "__name__": "__main__"}
+    names = fresh_names(job["above"], errors)
 
     def recording_check(id: str, answer: Any) -> exercises.Verdict:
         verdicts.append(check(id, answer))
         return verdicts[-1]
 
-    exercises.check, printed, error = recording_check, Printed(send), None
+    printed = Printed(send)
     try:
-        with redirect_stdout(printed), redirect_stderr(printed):
+        with redirect_stdout(printed), redirect_stderr(printed), checking(recording_check):
             value = execute(id, job["code"], names)
             if value is not None and not (verdicts and value is verdicts[-1] and value.id == id):
                 print(repr(value))
@@ -141,12 +139,7 @@ def run(request: str, send: Callable[[str], None]) -> str:
             message = re.sub(said, "raised the error above.", verdict.message)
             verdict = replace(verdict, message=message)
     except BaseException as raised:
-        error, verdict = (
-            TracebackException.from_exception(raised),
-            not_run(id, raised),
-        )
-    finally:
-        exercises.check = check
+        error, verdict = TracebackException.from_exception(raised), not_run(id, raised)
     if verdict.heading == "not attempted" and "..." in verdict.message:
         verdict = replace(verdict, message=BLANK)
     reports = [short_traceback(error, titles)] if error else []

@@ -72,13 +72,13 @@ def _judge_map(
         if _errors(K, mistaken).max() <= _THREE_FIGURES:
             raise Wrong(mistake.reply)
     j, i = np.argwhere(np.tril(errors > _THREE_FIGURES))[0]
-    close = errors.max() <= _CLOSE
-    raise (Nearly if close else Wrong)(
-        "Give more digits, or exact roots. "
-        * bool(close)
-        + f"For x = {brief(points[i])} and z = {brief(points[j])} your features have the "
+    example = (
+        f"For x = {brief(points[i])} and z = {brief(points[j])} your features have the "
         f"inner product {K[i, j] + 0.0:.6g}, but the kernel is {wanted[i, j]:.6g}."
     )
+    if errors.max() <= _CLOSE:
+        raise Nearly(f"Give more digits, or exact roots. {example}")
+    raise Wrong(example)
 
 
 def _from_expressions(answer: Any) -> Callable[[Array], Any]:
@@ -107,15 +107,13 @@ def _from_expressions(answer: Any) -> Callable[[Array], Any]:
 
 
 def _judge_quadratic(answer: Any) -> str | None:
-    is_function = isinstance(answer, sp.Lambda) or (
-        callable(answer) and not isinstance(answer, sp.Basic)
-    )
-    if not is_function:
-        answer = list(leaves(_typed.split(answer) if isinstance(answer, str) else answer))
-    if is_function or not any(isinstance(entry, str) for entry in answer):
-        return _judge_in_the_plane(answer if is_function else _from_expressions(answer))
-    features = [Expression(entry, ["x1", "x2"]) for entry in answer]
-    reading = f"Read as ({', '.join(feature.text for feature in features)})."
+    if isinstance(answer, sp.Lambda) or (callable(answer) and not isinstance(answer, sp.Basic)):
+        return _judge_in_the_plane(answer)
+    entries = list(leaves(_typed.split(answer) if isinstance(answer, str) else answer))
+    if not any(isinstance(entry, str) for entry in entries):
+        return _judge_in_the_plane(_from_expressions(entries))
+    features = [Expression(entry, ["x1", "x2"]) for entry in entries]
+    reading = f"Read as ({', '.join(map(str, features))})."
     with showing(reading):
         remark = _judge_in_the_plane(lambda x: [f({"x1": x[0], "x2": x[1]}) for f in features])
     return f"{remark or ''} {reading}".strip()

@@ -36,16 +36,18 @@ class Expression:
         self.formula: Any
         if isinstance(given, str):
             self.formula = _typed.parse(given, names, advice)
-            self.text = _typed.show(self.formula)
-            self.reading = f"Read as {self.text}."
+            self.reading = f"Read as {_typed.show(self.formula)}."
             self.decimals = {number for number in _typed.numbers(self.formula) if "." in number}
             return
-        self.formula, self.text, self.reading = sp.S(given), str(given), ""
+        self.formula, self.reading = sp.S(given), ""
         if strangers := sorted({s.name for s in self.formula.free_symbols} - set(names)):
             raise Wrong(f"Use only the symbols {', '.join(names)}, not {strangers[0]}.")
         if self.formula.has(sp.oo):  # a series is far quicker to add up once than at each case
             self.formula = self.formula.doit()
         self.decimals = {repr(abs(float(number))) for number in self.formula.atoms(sp.Float)}
+
+    def __str__(self) -> str:
+        return _typed.show(self.formula) if self.reading else str(self.formula)
 
     def __call__(self, case: Mapping[str, Any], moved: Mapping[str, float] = {}) -> float:
         """The value at ``case``, with some decimals ``moved`` to other values."""
@@ -101,4 +103,5 @@ class Formula(Exercise):
 
     def _values(self, formula: Any) -> Array:
         with ours():
-            return np.array([Expression(formula, list(case))(case) for case in self.cases])
+            expression = Expression(formula, list(self.cases[0]))
+            return np.array([expression(case) for case in self.cases])

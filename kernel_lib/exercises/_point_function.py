@@ -100,11 +100,11 @@ class _OnSymbols(PointFunction):
 
 def on_numbers(function: Any, scalar: bool) -> list[PointFunction]:
     """The function with each type of x in turn. If ``scalar``, a plain number comes first."""
-    plain = [
+    numbers = [
         PointFunction(function, _only),
         PointFunction(function, _only, sp.Rational, "a SymPy fraction"),
     ]
-    return plain * scalar + [
+    return numbers * scalar + [
         PointFunction(function, name="a NumPy array" if scalar else ""),
         PointFunction(function, sp.Matrix, sp.Rational, "a SymPy column"),
         PointFunction(function, np.array, sp.Rational, "an array of SymPy fractions"),

@@ -10,7 +10,6 @@ kl.typed = (() => {
     throw new Unreadable(reply);
   };
   const refuse = (reply) => unreadable(`${reply} ${replies.forms}`);
-  const has = (table, key) => Object.keys(table).includes(key);
 
   const rewrite = (text, rules) =>
     rules.reduce((text, [from, to]) => text.replace(new RegExp(from, "gu"), to.replaceAll("\\", "$")), text);
@@ -86,8 +85,8 @@ kl.typed = (() => {
 
     function atom() {
       if (/^[0-9.]/.test(tokens[0])) return ["number", tokens.shift().replaceAll(" ", "")];
-      if (has(grammar.constants, tokens[0])) return ["name", tokens.shift()];
-      if (!has(grammar.functions, tokens[0])) {
+      if (Object.hasOwn(grammar.constants, tokens[0])) return ["name", tokens.shift()];
+      if (!Object.hasOwn(grammar.functions, tokens[0])) {
         expect("(");
         const tree = nested(sum);
         expect(")");

@@ -1,4 +1,4 @@
-// The code editor, which pack.js bundles into one script. Its colours are in book.css.
+// The code editor, which pack.js bundles into one script. Its colours are in exercises.css.
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
