@@ -1,5 +1,7 @@
-"""The record that a passed check leaves on the page, and the numerical check."""
+"""The record that a passed check leaves on the page, the numerical check, and notes."""
 
+import builtins
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from html import escape
 from typing import Any, Literal
@@ -9,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from kernel_lib._html import inline
 
-__all__ = ["Check", "confirm"]
+__all__ = ["Check", "as_in_text", "confirm", "note"]
 
 Scope = Literal["all sizes", "these sizes", "numerical", "prose proof", "cited", "refuted"]
 
@@ -17,6 +19,7 @@ Scope = Literal["all sizes", "these sizes", "numerical", "prose proof", "cited",
 _RECORD = "application/vnd.kernel-lib.check+json"
 
 # Inline, because Jupyter does not load the book's style sheet.
+_LINE = "margin:0;padding:.1rem .6rem;border-left:3px solid {colour};font-size:.82rem"
 _BADGE = (
     "margin-left:.3em;padding:0 .45em;border:1px solid #8886;border-radius:1em;"
     "font-size:.72rem;white-space:nowrap"
@@ -84,6 +87,61 @@ class Check:
         return bundle
 
 
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A sentence for a reader who has changed a number. The book as published shows none."""
+
+    sentence: str
+
+    def __repr__(self) -> str:
+        return f"Note: {self.sentence}"
+
+    def _repr_html_(self) -> str:
+        style = _LINE.format(colour="#c98a00")
+        return f'<p class="kl-note" style="{style}"><b>Note</b> {inline(self.sentence)}</p>'
+
+
+def note(sentence: str) -> None:
+    """Show a sentence under a cell, such as why a value is beyond what the cell can handle.
+
+    Examples
+    --------
+    >>> from kernel_lib.checks import note
+    >>> note("No support vector is free.")
+    Note: No support vector is free.
+    """
+    getattr(builtins, "display", print)(Note(sentence))  # Jupyter provides display
+
+
+def as_in_text(statement: str, holds: ArrayLike) -> bool:
+    """Whether a statement of the prose still holds. If not, leave a note and go on.
+
+    The book's build and its tests fail on any note, so this guards the text as ``assert`` would,
+    without stopping a reader who has changed a parameter.
+
+    Examples
+    --------
+    >>> from kernel_lib.checks import as_in_text
+    >>> zeros = 25
+    >>> as_in_text("22 coefficients are zero", zeros == 22)
+    Note: The text describes other values, for which 22 coefficients are zero.
+    False
+    """
+    if not (agrees := bool(_outcomes(holds, "as_in_text").all())):
+        note(f"The text describes other values, for which {statement}.")
+    return agrees
+
+
+def _outcomes(holds: ArrayLike, caller: str) -> np.ndarray:
+    outcomes = np.asarray(holds)
+    if outcomes.dtype != bool or not outcomes.size:
+        raise ValueError(
+            f"{caller} needs at least one True or False, such as np.isclose(a, b). "
+            f"It got {outcomes.size} values of type {outcomes.dtype}."
+        )
+    return outcomes
+
+
 def confirm(
     statement: str,
     holds: ArrayLike,
@@ -93,7 +151,8 @@ def confirm(
     slip: str | None = None,
     proved_in_prose: bool = False,
     cites: str = "",
-) -> Check:
+    needs: Mapping[str, Any] | None = None,
+) -> Check | Note:
     """Check a statement on numbers, and raise unless every entry of ``holds`` is true.
 
     Parameters
@@ -114,19 +173,22 @@ def confirm(
     cites : str
         The source of a result that the book does not prove: the statement itself or, with
         ``proved_in_prose``, a result that the proof leans on.
+    needs : dict of str to bool, optional
+        What the check itself requires, in words, and whether that is so. If one is not, the
+        result is a note that names it, and nothing is called true or false.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from kernel_lib.checks import confirm
     >>> t = np.linspace(-3, 3, 7)
     >>> confirm("exp(t) is at least 1 + t", np.exp(t) >= 1 + t, on="7 values of t")
     ✓ Numerical check · exp(t) is at least 1 + t · 7 values of t
     """
-    outcomes = np.asarray(holds)
-    if outcomes.dtype != bool or not outcomes.size:
-        raise ValueError(
-            "confirm needs at least one True or False, such as np.isclose(a, b). "
-            f"It got {outcomes.size} values of type {outcomes.dtype}."
-        )
+    for need, met in (needs or {}).items():
+        if not met:
+            return Note(f"Not checked with these values, since the check needs {need}.")
+    outcomes = _outcomes(holds, "confirm")
     if not outcomes.all():
         raise ValueError(f"False in {np.sum(~outcomes)} of {outcomes.size} cases: {statement}")
     scope: Scope = "prose proof" if proved_in_prose else "cited" if cites else "numerical"
