@@ -6,7 +6,7 @@ PORT ?= 8000
 # Kernels and helper programs are looked up by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help book serve test lab refresh pdf test-browser test-install bench clean
+.PHONY: help book serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
@@ -25,10 +25,12 @@ test: $(READY) ## Run ruff, mypy, the tests and every notebook against its store
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval
 
-# The settings file stops JupyterLab from fetching news, updates and extensions.
 lab: $(READY) ## Open your own copies of the notebooks, kept in work/, in JupyterLab
-	$(BIN)/python -m book._tools.work_copies
-	$(BIN)/jupyter lab work --config=$(CURDIR)/book/_tools/jupyter_lab_config.json $(LAB_FLAGS)
+	@$(BIN)/python -m book._tools.work_copies
+	$(BIN)/jupyter lab work --config="$(CURDIR)/book/_tools/lab/config.py" $(LAB_FLAGS)
+
+corrected: $(READY) ## Make a corrected copy, with your answers, of each edited notebook that is out of date
+	@$(BIN)/python -m book._tools.work_copies --corrected
 
 refresh: $(READY) ## Re-execute the stored notebooks and rewrite their equations (all, or NOTEBOOKS=...)
 	$(BIN)/python -m book._tools.refresh $(NOTEBOOKS)
@@ -36,15 +38,24 @@ refresh: $(READY) ## Re-execute the stored notebooks and rewrite their equations
 pdf: chromium book ## Print the book to _build/kernel-methods-checked.pdf (needs Chromium)
 	$(BIN)/python -m book._tools.pdf
 
-test-browser: chromium book ## Test the built book, its PDF and JupyterLab in Chromium
+test-site: chromium $(BUILT) ## Check every built page without a browser, and a dozen in Chromium
+	$(BIN)/pytest -m site tests/site
+
+test-browser: chromium book ## Test every page, the PDF and JupyterLab in Chromium (heavy: see CONTRIBUTING.md)
 	$(BIN)/pytest -m browser tests/browser
 
-test-install: $(READY) ## Install the package in clean environments and run the chapters there
+test-install: $(READY) ## Install the package in clean environments, and run the released notebooks
 	$(BIN)/pytest -m packaging tests/test_packaging.py tests/released
 
 bench: $(READY) ## Time the estimators beside scikit-learn and scikit-fuzzy
 	$(BIN)/pip install --quiet -r requirements.txt -r requirements-bench.txt
 	$(BIN)/python -m tests.benchmarks $(JOBS)
+
+pins: ## Bring constraints.txt into line with requirements.txt (PIN_FLAGS=--upgrade renews all)
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv==0.13.15
+	grep -v '^-c' requirements.txt | $(BIN)/uv pip compile - --quiet --universal --python-version 3.11 \
+		--no-header --no-annotate --no-emit-package kernel-lib -o constraints.txt $(PIN_FLAGS)
 
 clean: ## Delete the built book
 	rm -rf _build
@@ -57,8 +68,8 @@ chromium: $(READY)
 $(BUILT): $(READY) _config.yml _toc.yml $(shell find book kernel_lib -type f ! -name '* *' ! -name '*.pyc' ! -path '*/.*')
 	$(MAKE) book
 
-$(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make book PYTHON=python3.12")'
+$(READY): requirements.txt constraints.txt pyproject.toml
+	@if test -x $(BIN)/pip; then $(BIN)/python book/_tools/supported.py; else $(PYTHON) book/_tools/supported.py; fi
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@

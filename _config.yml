@@ -16,6 +16,7 @@ sphinx:
     book._tools.extension: .
   config:
     myst_heading_anchors: 3
+    math_numfig: false  # each page numbers its own equations, as its notebook does
     # Each check also outputs a record for the ledger, which is not for display.
     suppress_warnings: [mystnb.unknown_mime_type]
     nb_merge_streams: true

@@ -77,14 +77,25 @@ class Check:
         words = inline(self.statement + covers + f". Cited: {self.cites}" * bool(self.cites))
         name = self.claim or self.slip
         tag = f' <span class="kl-id" style="{_BADGE}">{escape(name)}</span>' if name else ""
-        bundle = {
-            _RECORD: {field.name: getattr(self, field.name) for field in fields(Check)},
-            "text/html": f'<div class="kl-check kl-{self.scope.replace(" ", "-")}">{equation}'
-            f'<p class="kl-covers"><b>{self._label()}</b> {words}{tag}</p></div>',
-        }
+        colour = f"var(--kl-kind,{'#D55E00' if self.scope == 'refuted' else '#009E73'})"
+        html = (
+            f'<div class="kl-check kl-{self.scope.replace(" ", "-")}">{equation}'
+            f'<p class="kl-covers" style="{_LINE.format(colour=colour)}">'
+            f'<b style="color:{colour}">{self._label()}</b> {words}{tag}</p></div>'
+        )
+        if _in_folded_cell():
+            html = f"<details><summary>Show the check of this answer</summary>{html}</details>"
+        record = {field.name: getattr(self, field.name) for field in fields(Check)}
+        bundle = {_RECORD: record, "text/html": html}
         if self.latex:
             bundle["text/latex"] = f"$${self.latex}$$"
         return bundle
+
+
+def _in_folded_cell() -> bool:
+    """JupyterLab unfolds an output when it runs the cell, but sends the cell's tags with it."""
+    kernel = getattr(getattr(builtins, "get_ipython", lambda: None)(), "kernel", None)
+    return bool(kernel and "folded" in kernel.get_parent().get("metadata", {}).get("tags", ()))
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from book._tools import work_copies
-from book._tools.notebooks import ROOT, answer_cells, pages
+from book._tools import edition
+from book._tools.notebooks import ROOT, answer_cells, pages, source_of
 
 NAME = "kernel-methods-checked"
 SET_UP = "book/appendix/set-up"
@@ -32,22 +32,27 @@ def write(folder: Path) -> Path:
     (wheel,) = folder.glob("*.whl")
     with ZipFile(folder / f"{NAME}.zip", "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.write(wheel, wheel.name)
-        for path in work_copies.sources():
-            archive.write(path, path.relative_to(ROOT / "book"))
+        archive.write(ROOT / "constraints.txt", "constraints.txt")
+        for page in edition.PAGES:
+            archive.writestr(edition.file_name(page), edition.text(page))
     return wheel
 
 
-def page_sources() -> list[Path]:
-    return [path for page in pages() for path in ROOT.glob(f"{page}.*")]
+def write_sources(html: Path) -> list[Path]:
+    """What each page offers to download: its Markdown, or the students' edition of its notebook.
 
-
-def write_sources_as_scripts(html: Path) -> None:
-    """A page opened from disk can load a script, but can neither fetch nor download a source."""
-    for path in page_sources():
-        name = path.relative_to(ROOT).as_posix()
-        script = html / f"_sources/{name}.js"
-        script.parent.mkdir(parents=True, exist_ok=True)
-        script.write_text(f'kl.sources["{name}"] = {json.dumps(path.read_text("utf-8"))};\n')
+    Each is also a script, since a page opened from disk can neither fetch nor download a file.
+    """
+    written = []
+    for page in pages():
+        source = source_of(page)
+        name = source.relative_to(ROOT).as_posix()
+        text = edition.text(page) if source.suffix == ".ipynb" else source.read_text("utf-8")
+        written.append(path := html / "_sources" / name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        Path(f"{path}.js").write_text(f'kl.sources["{name}"] = {json.dumps(text)};\n')
+    return written
 
 
 def extend_menu(app: Any, page: str, template: str, context: Any, doctree: Any) -> None:

@@ -18,7 +18,7 @@ from nbformat.v4 import new_code_cell
 
 from book._tools.notebooks import ROOT, notebooks, read
 
-_DISPLAY = re.compile(r"^\$\$\n(.*?)\n\$\$(?: \((.+?)\))?$", re.S | re.M)
+DISPLAY = re.compile(r"^\$\$\n(.*?)\n\$\$(?: \((.+?)\))?$", re.S | re.M)
 _TIE = re.compile(r"% (?:([\w-]+): )?show\((.+)\)([.,;]?)\n?")
 
 
@@ -55,9 +55,9 @@ def headings(text: str) -> list[str]:
 
 def displays(page: Path) -> Iterator[Display]:
     text = prose(page)
-    if re.search(r"\$\$|\{math\}|^\\\[|^\\begin", _DISPLAY.sub("", text), re.M):
+    if re.search(r"\$\$|\{math\}|^\\\[|^\\begin", DISPLAY.sub("", text), re.M):
         raise ValueError(f"In {page.name}, put each display between two lines that are just $$.")
-    for found in _DISPLAY.finditer(text):
+    for found in DISPLAY.finditer(text):
         before = text[: found.start()]
         fence = re.findall(r"^:{3,}.*(?:\n:class: (.*))?", before, re.M) or [""]
         yield Display(page, headings(before)[-1], fence[-1], found[1])
@@ -96,4 +96,4 @@ def corrected(tied: list[Display], printed: NotebookNode) -> dict[str, str]:
 
 
 def rewrite(text: str, corrections: dict[str, str]) -> str:
-    return _DISPLAY.sub(lambda d: d[0].replace(d[1], corrections.get(d[1], d[1]), 1), text)
+    return DISPLAY.sub(lambda d: d[0].replace(d[1], corrections.get(d[1], d[1]), 1), text)

@@ -80,6 +80,13 @@ def link_badges(app: Sphinx, doctree: nodes.document) -> None:
         section["ids"] += re.findall(r"^(S\d+)\. ", section[0].astext())
 
 
+def refuse_notes(app: Sphinx, doctree: nodes.document) -> None:
+    """A note tells a student that the text does not fit their values. It must fit the book's."""
+    for output in doctree.findall(nodes.raw):
+        if 'class="kl-note"' in output.astext():
+            raise ValueError(f"{app.env.docname} shows a note: {re.sub('<.*?>', '', output[0])}")
+
+
 def drop_ties(app: Sphinx, doctree: nodes.document) -> None:
     """The comment that names an equation's source is for authors."""
     for maths in doctree.findall(nodes.math_block):
@@ -127,14 +134,14 @@ def add_files(app: Sphinx) -> None:
     """First of all, so that a download that fails does so before the long build."""
     site = Path(app.outdir)
     runtime = page_python.install(site, downloads.write(site / "downloads"))
-    downloads.write_sources_as_scripts(site)
-    stamp = page_python.stamp(downloads.page_sources())
+    stamp = page_python.stamp(downloads.write_sources(site))
     settings = site / "_static/exercises/settings.js"
     settings.parent.mkdir(parents=True, exist_ok=True)
     settings.write_text(page_python.settings(runtime=runtime, sourcesStamp=stamp))
 
 
-def say_what_is_missing(app: Sphinx, error: Exception | None) -> None:
+def finish(app: Sphinx, error: Exception | None) -> None:
+    downloads.write_sources(Path(app.outdir))  # again, over the sources that Sphinx copies there
     if not page_python.fetch():
         print(f"\n{page_python.WITHOUT_NPM}")  # a warning would fail the build
 
@@ -156,6 +163,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", arrange)
     app.connect("doctree-read", offer_to_hand_in)
     app.connect("doctree-read", link_badges)
+    app.connect("doctree-read", refuse_notes)
     app.connect("doctree-read", drop_ties)
     app.connect("doctree-read", keep_punctuation_with_maths)
     app.connect("html-page-context", drop_unused_scripts, priority=900)
@@ -164,5 +172,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", progress.fill_in)
     app.connect("html-page-context", downloads.extend_menu, priority=900)
     app.connect("builder-inited", add_files)
-    app.connect("build-finished", say_what_is_missing)
+    app.connect("build-finished", finish)
     return {"parallel_read_safe": False}

@@ -122,8 +122,10 @@ def read_last(app: Any, env: Any, pages: list[str]) -> None:
     pages.sort(key=PAGE.__eq__)
 
 
+def filled_in(text: str, root: Path) -> str:
+    return text.replace("<!-- ledger -->", markdown(root)).replace("<!-- untied -->", untied())
+
+
 def fill_in(app: Any, page: str, source: list[str]) -> None:
     if page == PAGE:
-        executed = Path(app.env.mystnb_config.output_folder)
-        source[0] = source[0].replace("<!-- ledger -->", markdown(executed))
-        source[0] = source[0].replace("<!-- untied -->", untied())
+        source[0] = filled_in(source[0], Path(app.env.mystnb_config.output_folder))

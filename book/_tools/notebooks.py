@@ -30,6 +30,11 @@ def pages() -> list[str]:
     return [toc["root"], *(page["file"] for part in toc["parts"] for page in part["chapters"])]
 
 
+def source_of(page: str) -> Path:
+    notebook = ROOT / f"{page}.ipynb"
+    return notebook if notebook.exists() else ROOT / f"{page}.md"
+
+
 def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
 

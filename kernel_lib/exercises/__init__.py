@@ -13,6 +13,7 @@ from kernel_lib.exercises import (
     _in_practice,
     _introduction,
     _regression,
+    _saved,
     _svm,
     _svr,
     _time_limit,
@@ -116,7 +117,9 @@ def hint(id: str, number: int = 1) -> str:
 
 
 def progress() -> str:
-    """Which exercises ``check`` has found correct since this Python session began.
+    """Which exercises ``check`` has found correct, in this session or in a saved notebook.
+
+    It reads the notebooks in the current folder and, within a copy of the book, in all its folders.
 
     Examples
     --------
@@ -124,11 +127,17 @@ def progress() -> str:
     >>> "✓ START-a" in progress()
     True
     """
+    solved, unread = set(_solved), []
+    for path in _saved.notebooks():
+        try:
+            solved |= _EXERCISES.keys() & _saved.solved(path)
+        except (OSError, ValueError, LookupError, TypeError):
+            unread.append(f"{path.name} could not be read as a notebook, and is not counted.")
     lines = [
-        "  ".join(f"{'✓' if e.id in _solved else '·'} {e.id}" for e in chapter.EXERCISES)
+        "  ".join(f"{'✓' if e.id in solved else '·'} {e.id}" for e in chapter.EXERCISES)
         for chapter in _CHAPTERS
     ]
-    return _Text("\n".join([f"Solved {len(_solved)} of {len(_EXERCISES)}.", *lines]))
+    return _Text("\n".join([f"Solved {len(solved)} of {len(_EXERCISES)}.", *lines, *unread]))
 
 
 def _find(id: str) -> Exercise:

@@ -11,8 +11,9 @@
   // A browser ignores a link's `download` on disk, so each source is also kept as a script.
   async function source(path) {
     await kl.loadScript(`_sources/${path}.js?v=${kl.sourcesStamp}`);
-    // Away from the other files, the link to the set-up page must lead back to the book.
-    return kl.sources[path].replace(/\([./]*(appendix\/)?set-up\.md\)/g, () => `(<${kl.root}book/appendix/set-up.html>)`);
+    // Away from the other notebooks, a link must lead back to the book.
+    const inBook = (_, page, anchor = "") => `](<${new URL(`${page}.html${anchor}`, kl.root + path)}>)`;
+    return kl.sources[path].replace(/\]\(([\w./-]+)\.(?:ipynb|md)(#[\w-]+)?\)/g, inBook);
   }
 
   // The code, or the boxes as a line of code, or both with the solved one last.

@@ -1,0 +1,114 @@
+"""The students' edition: the book's pages as notebooks that read well in JupyterLab.
+
+make lab, the zip and each page's download all give these, and never the sources.
+"""
+
+import hashlib
+import posixpath
+import re
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from book._tools import equations, ledger, progress
+from book._tools.notebooks import METADATA, ROOT, pages, read, source_of
+
+STAMP, FORMAT = "kernel_book", 1
+# The API reference is made by Sphinx. In Jupyter, help() gives the same text.
+PAGES = [page for page in pages() if page != "book/appendix/api"]
+# jupyterlab-myst colours a box by these classes alone: red, green, amber, grey, or else blue.
+LOOKS = {
+    "slip": "danger",
+    "spoiler": "danger",
+    "takeaways": "tip",
+    "try": "attention",
+    "theorem": "simple",
+    "algorithm": "simple tip",
+}
+
+
+def file_name(page: str) -> str:
+    return f"{page.removeprefix('book/')}.ipynb"
+
+
+def fingerprint(cell: NotebookNode) -> str:
+    """Of what a student can type. Running a cell does not change it."""
+    return hashlib.sha256(f"{cell.cell_type}\n{cell.source.strip()}".encode()).hexdigest()[:10]
+
+
+def fingerprints(notebook: NotebookNode) -> list[str]:
+    """Empty cells do not count, since Shift-Enter on the last cell adds one."""
+    return [fingerprint(cell) for cell in notebook.cells if cell.source.strip()]
+
+
+def notebook(page: str) -> NotebookNode:
+    path = source_of(page)
+    made = read(path) if path.suffix == ".ipynb" else _from_markdown(page)
+    labels = re.findall(r"^\$\$ \((.+)\)$", equations.prose(path), re.M)
+    for cell in made.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _with_looks(_with_links(_with_numbers(cell.source, labels)))
+            continue
+        cell.outputs, cell.execution_count = [], None
+        if "folded" in cell.metadata.get("tags", []):  # its first line shows, so must tell nothing
+            cell.source = f"# The check behind the answer above.\n{cell.source}"
+    made.cells.append(new_markdown_cell(_way_on(page), id="way-on"))
+    made.metadata[STAMP] = {"format": FORMAT, "cells": " ".join(fingerprints(made))}
+    return made
+
+
+def text(page: str) -> str:
+    return f"{nbformat.writes(notebook(page))}\n"
+
+
+def _from_markdown(page: str) -> NotebookNode:
+    if page == progress.PAGE:
+        said = "# Your progress\n\nSave your notebooks, and then run this cell."
+        code = "from kernel_lib import exercises\n\nexercises.progress()"
+        cells = [new_markdown_cell(said, id="text"), new_code_cell(code, id="progress")]
+    else:
+        whole = source_of(page).read_text("utf-8")
+        whole = ledger.filled_in(whole, ROOT) if page == ledger.PAGE else whole
+        sections = re.split(r"\n+(?=## )", whole.strip())
+        cells = [new_markdown_cell(part, id=f"text-{i}") for i, part in enumerate(sections)]
+    return new_notebook(cells=cells, metadata=METADATA)
+
+
+def _with_numbers(text: str, labels: list[str]) -> str:
+    """The book numbers a page's labelled equations. jupyterlab-myst would number them all."""
+
+    def display(found: re.Match[str]) -> str:
+        tex = re.sub(r"\A%.*\n", "", found[1])
+        tag = rf" \tag{{{labels.index(found[2]) + 1}}}" if found[2] else ""
+        return f"$$\n\\begin{{equation*}}\n{tex}{tag}\n\\end{{equation*}}\n$$"
+
+    text = equations.DISPLAY.sub(display, text)
+    return re.sub(r"\{eq\}`(.+?)`", lambda found: f"({labels.index(found[1]) + 1})", text)
+
+
+def _with_links(text: str) -> str:
+    text = re.sub(r"<a download [^>]*>(.+?)</a>", r"\1", text, flags=re.S)
+    text = re.sub(r"\]\(\.\./\.\./book/", "](../", text)
+    return re.sub(r"(\]\([\w./-]+)\.md\b", r"\1.ipynb", text)
+
+
+def _with_looks(text: str) -> str:
+    def classes(found: re.Match[str]) -> str:
+        return " ".join([found[0], *(LOOKS[name] for name in found[1].split() if name in LOOKS)])
+
+    return re.sub(r"^:class: (.+)", classes, text, flags=re.M)
+
+
+def _way_on(page: str) -> str:
+    def link(label: str, other: str) -> str:
+        title = equations.headings(equations.prose(source_of(other)))[0]
+        path = posixpath.relpath(file_name(other), Path(file_name(page)).parent.as_posix())
+        return f"[{label.format(title)}]({path})"
+
+    at = PAGES.index(page)
+    links = [link("← {}", other) for other in PAGES[1:at][-1:]]
+    links += [link("Introduction", PAGES[0])] * (at > 0)
+    links += [link("**Next: {}** →", other) for other in PAGES[at + 1 : at + 2]]
+    return "***\n\n" + " · ".join(links)

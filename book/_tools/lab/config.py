@@ -1,0 +1,10 @@
+"""JupyterLab's settings for make lab: open on the introduction, and fetch nothing."""
+
+from pathlib import Path
+
+lab = get_config().LabApp  # type: ignore[name-defined]  # noqa: F821
+lab.default_url = "/lab/tree/intro.ipynb"
+lab.news_url = None
+lab.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
+lab.extension_manager = "readonly"
+lab.app_settings_dir = str(Path(__file__).parent)  # for overrides.json
