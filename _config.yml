@@ -22,6 +22,9 @@ sphinx:
     nb_merge_streams: true
     nb_execution_show_tb: true
     nb_execution_raise_on_error: true
+    # The copy button takes an example's code, and leaves its prompts and output.
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_inherit_docstrings: false

@@ -109,7 +109,7 @@ class Note:
 
     def _repr_html_(self) -> str:
         style = _LINE.format(colour="#c98a00")
-        return f'<p class="kl-note" style="{style}"><b>Note</b> {inline(self.sentence)}</p>'
+        return f'<p class="kl-aside" style="{style}"><b>Note</b> {inline(self.sentence)}</p>'
 
 
 def note(sentence: str) -> None:

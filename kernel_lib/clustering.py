@@ -38,6 +38,7 @@ def update_memberships(D: ArrayLike, m: float) -> Array:
 
     Examples
     --------
+    >>> from kernel_lib.clustering import update_memberships
     >>> update_memberships([[1, 9], [0, 16]], m=2.0)
     array([[0.9, 0.1],
            [1. , 0. ]])
@@ -57,6 +58,8 @@ def update_prototypes(kernel: Kernel, X: ArrayLike, U: ArrayLike, G: ArrayLike, 
 
     Examples
     --------
+    >>> from kernel_lib import RBF
+    >>> from kernel_lib.clustering import update_prototypes
     >>> update_prototypes(RBF(sigma=1.0), [[0], [1]], U=[[1], [1]], G=[[0]], m=2.0).round(3)
     array([[0.378]])
     """
@@ -125,6 +128,7 @@ class KernelFuzzyCMeans(ClusterMixin, KernelEstimator):
 
     Examples
     --------
+    >>> from kernel_lib import RBF, KernelFuzzyCMeans
     >>> model = KernelFuzzyCMeans(kernel=RBF(sigma=2.0), init=[[0], [9]])
     >>> model.fit([[0], [1], [8], [9]]).labels_
     array([0, 0, 1, 1])

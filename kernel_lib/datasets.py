@@ -13,6 +13,8 @@ def rings(n: int = 200, noise: float = 0.1, seed: int = 0) -> tuple[Array, Array
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from kernel_lib.datasets import rings
     >>> X, y = rings(4, noise=0.0)
     >>> np.linalg.norm(X, axis=1).round(), y
     (array([1., 1., 3., 3.]), array([-1., -1.,  1.,  1.]))
@@ -28,6 +30,7 @@ def blobs(n: int = 100, spread: float = 0.5, seed: int = 0) -> tuple[Array, Arra
 
     Examples
     --------
+    >>> from kernel_lib.datasets import blobs
     >>> blobs(2, spread=0.0)[0]
     array([[-2.,  0.],
            [ 2.,  0.]])
@@ -41,6 +44,7 @@ def sine(n: int = 15, noise: float = 0.2, seed: int = 0) -> tuple[Array, Array]:
 
     Examples
     --------
+    >>> from kernel_lib.datasets import sine
     >>> sine(4, noise=0.0)[1][:3].round(2)
     array([ 0.  ,  0.87, -0.87])
     """
@@ -56,6 +60,7 @@ def penguins() -> pd.DataFrame:
 
     Examples
     --------
+    >>> from kernel_lib.datasets import penguins
     >>> penguins()["species"].value_counts().to_dict()
     {'Adelie': 151, 'Gentoo': 123, 'Chinstrap': 68}
     """
@@ -72,6 +77,7 @@ def co2() -> tuple[Array, Array]:
 
     Examples
     --------
+    >>> from kernel_lib.datasets import co2
     >>> year, ppm = co2()
     >>> year.shape, float(ppm[0].round(1))
     ((521, 1), 316.1)

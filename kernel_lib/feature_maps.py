@@ -37,6 +37,7 @@ def polynomial_features(X: ArrayLike, degree: int = 2, c: float = 1.0) -> Array:
 
     Examples
     --------
+    >>> from kernel_lib.feature_maps import polynomial_features
     >>> polynomial_features([[1, 2]], degree=2, c=0.0).round(3)
     array([[1.   , 2.828, 4.   ]])
     """
@@ -67,6 +68,7 @@ def rbf_features(X: ArrayLike, sigma: float, order: int) -> Array:
 
     Examples
     --------
+    >>> from kernel_lib.feature_maps import rbf_features
     >>> phi = rbf_features([[0.0], [1.0]], sigma=1.0, order=10)
     >>> (phi @ phi.T).round(4)
     array([[1.    , 0.6065],

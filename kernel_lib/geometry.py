@@ -33,6 +33,7 @@ def squared_distances(kernel: Kernel, X: ArrayLike, Z: ArrayLike | None = None) 
 
     Examples
     --------
+    >>> from kernel_lib.geometry import squared_distances
     >>> from kernel_lib import Polynomial
     >>> squared_distances(Polynomial(degree=2, c=1.0), [[1], [2]])
     array([[ 0., 11.],
@@ -47,6 +48,7 @@ def centroid_squared_norm(kernel: Kernel, X: ArrayLike) -> float:
 
     Examples
     --------
+    >>> from kernel_lib.geometry import centroid_squared_norm
     >>> from kernel_lib import Linear
     >>> centroid_squared_norm(Linear(), [[1], [3]])
     4.0
@@ -68,6 +70,7 @@ def squared_distances_to_centroid(
 
     Examples
     --------
+    >>> from kernel_lib.geometry import squared_distances_to_centroid
     >>> from kernel_lib import Linear
     >>> squared_distances_to_centroid(Linear(), [[1], [3]], [[2], [5]])
     array([0., 9.])
@@ -87,6 +90,7 @@ def centered_gram(kernel: Kernel, X: ArrayLike) -> Array:
 
     Examples
     --------
+    >>> from kernel_lib.geometry import centered_gram
     >>> from kernel_lib import Linear
     >>> centered_gram(Linear(), [[1e9], [1e9 + 2]])
     array([[ 1., -1.],
@@ -104,6 +108,7 @@ def is_psd(K: ArrayLike) -> bool:
 
     Examples
     --------
+    >>> from kernel_lib.geometry import is_psd
     >>> is_psd([[1, 1], [1, 1]]), is_psd([[1, 1], [1, 0]]), is_psd([[1, 1], [0, 1]])
     (True, False, False)
     """
@@ -124,6 +129,7 @@ def median_distance(X: ArrayLike) -> float:
 
     Examples
     --------
+    >>> from kernel_lib.geometry import median_distance
     >>> median_distance([[0], [1], [3]])
     2.0
     """

@@ -22,6 +22,7 @@ class KernelWarning(UserWarning):
 
     Examples
     --------
+    >>> from kernel_lib import KernelWarning
     >>> import warnings
     >>> with warnings.catch_warnings():
     ...     warnings.simplefilter("error", KernelWarning)  # stop at the first doubt
@@ -37,6 +38,7 @@ class Kernel(ABC):
 
     Examples
     --------
+    >>> from kernel_lib import Linear, Polynomial
     >>> k = 2 * Linear() + Polynomial(degree=2, c=1.0)
     >>> k([[1.0], [2.0]])
     array([[ 6., 13.],
@@ -159,6 +161,7 @@ class Linear(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import Linear
     >>> Linear()([[1, 2]], [[3, 4]])
     array([[11.]])
     """
@@ -173,6 +176,7 @@ class Polynomial(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import Polynomial
     >>> Polynomial(degree=2, c=1.0)([[1, 2]], [[3, 4]])
     array([[144.]])
     """
@@ -196,6 +200,7 @@ class RBF(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import RBF
     >>> RBF(sigma=5.0)([[0, 0]], [[3, 4]]).round(4)
     array([[0.6065]])
     """
@@ -217,6 +222,7 @@ class Sigmoid(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import Sigmoid
     >>> Sigmoid(alpha=1.0, c=0.0).is_psd
     False
     """
@@ -245,6 +251,7 @@ class Normalized(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import Linear, Normalized
     >>> Normalized(Linear())([[3, 4], [0, 0]], [[4, 3]])
     array([[0.96],
            [0.  ]])
@@ -285,6 +292,7 @@ class Custom(Kernel):
 
     Examples
     --------
+    >>> from kernel_lib import Custom
     >>> Custom(lambda x, z: min(x[0], z[0]))([[1], [2]])
     array([[1., 1.],
            [1., 2.]])

@@ -56,6 +56,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
 
     Examples
     --------
+    >>> from kernel_lib import KernelRidge, Linear
     >>> model = KernelRidge(Linear(), lam=5.0).fit([[1], [2]], [2, 4])
     >>> model.dual_coef_.round(3), model.predict([[3]]).round(3)
     (array([0.2, 0.4]), array([3.]))

@@ -75,7 +75,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
 
     Examples
     --------
-    >>> from kernel_lib import Linear
+    >>> from kernel_lib import SVC, Linear
     >>> model = SVC(Linear(), C=float("inf")).fit([[0], [1], [3]], ["no", "no", "yes"])
     >>> model.support_, model.dual_coef_, model.intercept_
     (array([1, 2]), array([-0.5,  0.5]), -2.0)

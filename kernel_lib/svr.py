@@ -50,7 +50,7 @@ class SVR(RegressorMixin, SupportVectorMachine):
 
     Examples
     --------
-    >>> from kernel_lib import Linear
+    >>> from kernel_lib import SVR, Linear
     >>> model = SVR(Linear(), C=10.0, epsilon=0.5).fit([[1], [3]], [0, 4])
     >>> model.predict([[1], [2], [3]])
     array([0.5, 2. , 3.5])

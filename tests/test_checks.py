@@ -33,3 +33,10 @@ def test_a_cited_result_and_a_proof_that_leans_on_one_say_so():
     leaning = confirm("s", True, proved_in_prose=True, cites="a book")
     assert "tested (cited)" in repr(leaning)
     assert "Cited: a book" in leaning._repr_mimebundle_()["text/html"]
+
+
+def test_a_check_beyond_its_reach_says_so_and_calls_nothing_false():
+    said = confirm("K is reproduced", [False], needs={"a larger σ": False, "n > 1": True})
+    assert repr(said) == "Note: Not checked with these values, since the check needs a larger σ."
+    with pytest.raises(ValueError, match="False in 1 of 1"):
+        confirm("K is reproduced", [False], needs={"a larger σ": True})

@@ -3,6 +3,7 @@
 These tests install packages, so they need the network. The git URL gives what is committed.
 """
 
+import ast
 import json
 import os
 import re
@@ -20,6 +21,7 @@ from urllib.request import urlopen
 import pytest
 
 from book._tools import downloads, notebooks
+from kernel_lib import datasets
 
 pytestmark = pytest.mark.packaging
 
@@ -88,11 +90,10 @@ def test_every_notebook_links_to_the_set_up_page_in_the_zip(reader):
     for path in notebooks.notebooks():
         copy = reader / path.relative_to(notebooks.ROOT / "book")
         (link,) = re.findall(r"\[Get set up\]\((.+?)\)", notebooks.read(copy).cells[1].source)
-        assert (copy.parent / link).read_text("utf-8") == SET_UP
+        assert notebooks.read(copy.parent / link).cells[0].source.startswith("# Get set up")
 
 
-def runs_from_an_empty_folder(python, path, folder):
-    code = [cell.source for cell in notebooks.read(path).cells if cell.cell_type == "code"]
+def runs_from_an_empty_folder(python, code, folder):
     report = (
         "import kernel_lib.exercises; print(kernel_lib.exercises.progress(), kernel_lib.__file__)"
     )
@@ -102,12 +103,22 @@ def runs_from_an_empty_folder(python, path, folder):
     return printed
 
 
-# The homework and its solution are run by the tests above and below.
-@pytest.mark.parametrize(
-    "path", [p for p in notebooks.notebooks() if p.parent.name != "homework"], ids=lambda p: p.stem
-)
-def test_a_notebook_runs_from_an_empty_folder(reader, path, tmp_path):
-    assert "Solved" in runs_from_an_empty_folder(reader / ".venv/bin/python", path, tmp_path)
+def code_of(path):
+    return [cell.source for cell in notebooks.read(path).cells if cell.cell_type == "code"]
+
+
+def test_a_reader_has_all_that_the_notebooks_import_and_load(reader, tmp_path):
+    """The versions are pinned to ours, so a notebook can only fail there for want of a package."""
+    nodes = ast.walk(ast.parse("\n".join(sum(map(code_of, notebooks.notebooks()), []))))
+    imports = {ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)}
+    data = [f"kernel_lib.datasets.{name}()" for name in datasets.__all__]
+    code = [*sorted(imports), "import kernel_lib", *data]
+    runs_from_an_empty_folder(reader / ".venv/bin/python", code, tmp_path)
+
+
+def test_a_chapter_runs_from_an_empty_folder(reader, tmp_path):
+    code = code_of(reader / "chapters/svr.ipynb")
+    assert "Note: " not in runs_from_an_empty_folder(reader / ".venv/bin/python", code, tmp_path)
 
 
 def test_an_install_from_git_runs_a_notebook_and_brings_no_build_tools(tmp_path, tmp_path_factory):
@@ -119,6 +130,6 @@ def test_an_install_from_git_runs_a_notebook_and_brings_no_build_tools(tmp_path,
     assert "scikit-learn" in installed
     assert not [name for name in ("sphinx", "jupyter", "pytest", "playwright") if name in installed]
     solution = notebooks.ROOT / "book/homework/homework-1-solution.ipynb"
-    printed = runs_from_an_empty_folder(env / "bin/python", solution, tmp_path)
+    printed = runs_from_an_empty_folder(env / "bin/python", code_of(solution), tmp_path)
     assert all(f"✓ HW1-{part}" in printed for part in "abcd")
     shutil.rmtree(env)

@@ -1,42 +1,70 @@
-// Small mends to the theme's pages.
+// Small mends to the theme's pages, for narrow screens and for paper.
+(() => {
+  "use strict";
 
-// Over file:// the search cannot fetch a page to quote from it, so it lists the titles alone.
-if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+  const PAPER_WIDTH = 560; // pixels: what is left for an equation, within a box, on A4 or Letter
+  const scale = (element) => parseFloat(element.style.fontSize || "100%") / 100;
 
-// A search must not quote the answers to the homework.
-document.addEventListener("DOMContentLoaded", () => {
-  if (typeof Search === "undefined") return;
-  const { htmlToText } = Search;
-  Search.htmlToText = (html, anchor) => {
-    const page = new DOMParser().parseFromString(html, "text/html");
-    page.querySelectorAll(".spoiler").forEach((fold) => fold.remove());
-    return page.title.startsWith("Solution to") ? "" : htmlToText(page.documentElement.outerHTML, anchor);
-  };
-});
+  // An equation cannot wrap. One that is too wide shrinks, as far as it stays legible, and then scrolls.
+  function fitEquation(box, width = box.clientWidth) {
+    const maths = box.firstElementChild;
+    const natural = maths.offsetWidth / scale(maths);
+    if (natural) maths.style.fontSize = `${Math.max(60, Math.min(100, (98 * width) / natural))}%`;
+  }
 
-// An equation cannot wrap. One that is too wide shrinks, as far as it stays legible, and then scrolls.
-function fitEquation(box) {
-  const maths = box.firstElementChild;
-  const natural = maths.offsetWidth / (parseFloat(maths.style.fontSize || "100%") / 100);
-  if (natural) maths.style.fontSize = `${Math.max(60, Math.min(100, (98 * box.clientWidth) / natural))}%`;
-}
+  // Printed messages wrap. A printed table would lose its columns, so it shrinks a little, and then scrolls.
+  function fitOutput(pre) {
+    const rows = pre.textContent.split("\n").filter((line) => / {2}/.test(line));
+    const letters = Math.max(1, ...rows.map((row) => row.trimEnd().length));
+    pre.style.fontSize = "";
+    const { fontSize, paddingLeft } = getComputedStyle(pre);
+    const fitting = (pre.clientWidth - 2 * parseFloat(paddingLeft)) / (0.61 * letters);
+    if (fitting < parseFloat(fontSize)) pre.style.fontSize = `${Math.max(10, fitting)}px`;
+    pre.style.whiteSpace = fitting < 10 ? "pre" : "";
+  }
 
-window.addEventListener("load", async () => {
-  await window.MathJax?.startup?.promise;
-  const widths = new WeakMap();
-  const watcher = new ResizeObserver((boxes) =>
-    requestAnimationFrame(() => {
-      for (const { target } of boxes) {
-        if (widths.get(target) === target.clientWidth) continue;
-        widths.set(target, target.clientWidth);
-        if (target.matches("mjx-container")) fitEquation(target);
-        const scrolls = target.scrollWidth > target.clientWidth;
-        target.classList.toggle("kl-scrolls", scrolls);
-        // Whatever scrolls sideways must be within reach of the keyboard.
-        if (scrolls) target.tabIndex = 0;
-      }
-    }),
-  );
-  const boxes = "div.math, div.math mjx-container, pre, .pst-scrollable-table-container, .output.text_html";
-  for (const box of document.querySelectorAll(`article :is(${boxes})`)) watcher.observe(box);
-});
+  window.addEventListener("load", async () => {
+    await window.MathJax?.startup?.promise;
+    const widths = new WeakMap();
+    const watcher = new ResizeObserver((boxes) =>
+      requestAnimationFrame(() => {
+        for (const { target } of boxes) {
+          if (widths.get(target) === target.offsetWidth) continue;
+          widths.set(target, target.offsetWidth);
+          if (target.matches("mjx-container")) fitEquation(target);
+          if (target.matches(".cell_output pre")) fitOutput(target);
+          const scrolls = target.scrollWidth > target.clientWidth + 1;
+          target.classList.toggle("kl-scrolls", scrolls);
+          // Whatever scrolls sideways must be within reach of the keyboard.
+          if (scrolls) target.tabIndex = 0;
+        }
+      }),
+    );
+    const boxes = "div.math, div.math mjx-container, pre, .pst-scrollable-table-container, .output.text_html";
+    for (const box of document.querySelectorAll(`article :is(${boxes})`)) watcher.observe(box);
+  });
+
+  // On a phone the contents are a drawer, which should close once a section is chosen.
+  document.addEventListener("click", ({ target }) => target.closest?.("dialog[id$=sidebar-modal] a[href]")?.closest("dialog").close());
+
+  // Paper is white, and cannot be unfolded.
+  let restore;
+  function forPaper() {
+    if (restore) return;
+    const { dataset } = document.documentElement;
+    const [theme, shut] = [dataset.theme, document.querySelectorAll("details.kl-fold:not([open], .spoiler)")];
+    const equations = document.querySelectorAll("article div.math mjx-container");
+    dataset.theme = "light";
+    shut.forEach((fold) => (fold.open = true));
+    equations.forEach((box) => fitEquation(box, PAPER_WIDTH));
+    restore = () => {
+      dataset.theme = theme;
+      equations.forEach((box) => fitEquation(box));
+      shut.forEach((fold) => (fold.open = false));
+      restore = null;
+    };
+  }
+  window.addEventListener("beforeprint", forPaper);
+  window.addEventListener("afterprint", () => restore?.());
+  matchMedia("print").addEventListener("change", ({ matches }) => (matches ? forPaper() : restore?.()));
+})();

@@ -7,7 +7,15 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from book._tools import answer_boxes, downloads, ledger, notebooks, page_python, progress
+from book._tools import (
+    answer_boxes,
+    downloads,
+    glossary,
+    ledger,
+    notebooks,
+    page_python,
+    progress,
+)
 
 CATALOGUE = "book/appendix/slips"
 SUMMARIES = {"setup": "Set-up code", "check": "Code", "figure": "Code"}
@@ -83,7 +91,7 @@ def link_badges(app: Sphinx, doctree: nodes.document) -> None:
 def refuse_notes(app: Sphinx, doctree: nodes.document) -> None:
     """A note tells a student that the text does not fit their values. It must fit the book's."""
     for output in doctree.findall(nodes.raw):
-        if 'class="kl-note"' in output.astext():
+        if 'class="kl-aside"' in output.astext():
             raise ValueError(f"{app.env.docname} shows a note: {re.sub('<.*?>', '', output[0])}")
 
 
@@ -137,7 +145,9 @@ def add_files(app: Sphinx) -> None:
     stamp = page_python.stamp(downloads.write_sources(site))
     settings = site / "_static/exercises/settings.js"
     settings.parent.mkdir(parents=True, exist_ok=True)
-    settings.write_text(page_python.settings(runtime=runtime, sourcesStamp=stamp))
+    settings.write_text(
+        page_python.settings(runtime=runtime, sourcesStamp=stamp, glossary=glossary.for_search())
+    )
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:
@@ -160,9 +170,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for script in SCRIPTS.split():
         app.add_js_file(f"exercises/{script}.js")
     app.add_js_file("page.js")
+    app.add_js_file("search.js")
     app.connect("doctree-read", arrange)
     app.connect("doctree-read", offer_to_hand_in)
     app.connect("doctree-read", link_badges)
+    app.connect("doctree-read", glossary.add_anchors)
     app.connect("doctree-read", refuse_notes)
     app.connect("doctree-read", drop_ties)
     app.connect("doctree-read", keep_punctuation_with_maths)

@@ -1,16 +1,15 @@
 """Print the built book as one PDF.
 
 The pages are joined into one HTML document, so that links between them become links within
-the PDF. It is printed twice: the first time tells the contents where each heading falls.
+the PDF. It is printed twice: the first time tells on which page each link leads.
 """
 
 import io
 import posixpath
-from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from playwright.sync_api import Browser, Page
@@ -32,6 +31,9 @@ FIT_EQUATIONS = """() => {
     [box.firstElementChild, box.clientWidth / box.firstElementChild.getBoundingClientRect().width]);
   for (const [maths, ratio] of sizes) if (ratio < 1) maths.style.fontSize = `${98 * ratio}%`;
 }"""
+NUMBER_LINKS = """(slots, numbers) => slots.forEach((slot) => {
+  slot.textContent = numbers[slot.parentElement.getAttribute("href").slice(1)];
+})"""
 
 
 def built(page: str) -> BeautifulSoup:
@@ -43,8 +45,8 @@ def article(page: str) -> Any:
     text: Any = built(page).select_one("article.bd-article")
     for element in text.select(SCREEN_ONLY):
         element.extract()
-    for link in text.select("a[download]"):  # a PDF has no files beside it
-        link.unwrap()
+    for download in text.select("a[download]"):  # a PDF has no files beside it
+        download.unwrap()
     for fold in text.select("details"):
         fold["open"] = ""
     for element in text.select("[id]"):
@@ -60,11 +62,51 @@ def article(page: str) -> Any:
     return text
 
 
+def parsed(html: str) -> Any:
+    return BeautifulSoup(html, "html.parser").contents[0]
+
+
+def move_answers(articles: dict[str, Any]) -> list[Any]:
+    """Move hints and solutions to the back, linked both ways with their exercises."""
+    hints, solutions = (
+        parsed(f'<article class="bd-article"><section id="{title}"><h1>{title}</h1>')
+        for title in ("Hints", "Solutions")
+    )
+    for page, text in articles.items():
+        for cell in text.select(".tag_answer"):
+            exercise = cell.find_previous(class_="exercise")["id"]
+            id = exercise.rpartition(":")[2]
+            solution = text.select(f"details.solution:has(> summary:-soup-contains('to {id}'))")
+            worked = paper_link(f"{page}-solution:", "the worked solution")  # of a homework
+            title, folds = f"Hints for {id}", cell.select("details.hint")
+            links = [add_entry(hints, title, folds, exercise)]
+            title, folds = f"Solution to {id}", solution or [parsed(f"<p>See {worked}.</p>")]
+            links.append(add_entry(solutions, title, folds, exercise))
+            cell.append(parsed(f'<p class="kl-onward">{" · ".join(links)}</p>'))
+    last = [articles.pop(page) for page in list(articles) if page.endswith("-solution")]
+    return [*articles.values(), hints, solutions, *last]
+
+
+def add_entry(back: Any, title: str, folds: list[Any], exercise: str) -> str:
+    """Move the folds to the end of an article, and return a link to them."""
+    anchor, way_back = title.replace(" ", "-"), paper_link(exercise, "Back to the exercise")
+    entry = parsed(f'<div class="kl-back" id="{anchor}"><p class="rubric">{title} {way_back}</p>')
+    entry.extend([fold.extract() for fold in folds])
+    back.section.append(entry)
+    return paper_link(anchor, title)
+
+
+def paper_link(anchor: str, text: str) -> str:
+    """With room for the number of its page, since paper cannot be clicked."""
+    return f'<a href="#{anchor}">{text}, page <span class="kl-page"></span></a>'
+
+
 def document() -> str:
-    articles = [article(page) for page in pages()]
+    articles = move_answers({page: article(page) for page in pages()})
     contents = "".join(
         f'<a class="kl-{heading.name}" href="#{heading.parent["id"]}">'
-        f"<span>{escape(heading.get_text())}</span><span></span></a>"
+        f"<span>{escape(heading.get_text())}</span>"
+        '<span class="kl-page"></span></a>'
         for text in articles
         for heading in text.select("h1, h2")
     )
@@ -97,22 +139,16 @@ def typeset(browser: Browser) -> Page:
     return page
 
 
-def heading_pages(pdf: PdfReader) -> Iterator[int]:
-    """The page number of each chapter and section, from the top two levels of bookmarks."""
-    for entry in pdf.outline:
-        for bookmark in entry if isinstance(entry, list) else [entry]:
-            if not isinstance(bookmark, list):
-                yield (pdf.get_destination_page_number(bookmark) or 0) + 1
-
-
 def write(page: Page, path: Path) -> None:
     def printed() -> bytes:
         return page.pdf(prefer_css_page_size=True, print_background=True, outline=True, tagged=True)
 
-    page.locator(".kl-contents a span:last-child").evaluate_all(
-        "(slots, numbers) => slots.forEach((slot, i) => { slot.textContent = numbers[i]; })",
-        list(heading_pages(PdfReader(io.BytesIO(printed())))),
-    )
+    draft = PdfReader(io.BytesIO(printed()))
+    numbers = {
+        unquote(name.lstrip("/")): (draft.get_destination_page_number(place) or 0) + 1
+        for name, place in draft.named_destinations.items()
+    }
+    page.locator(".kl-page").evaluate_all(NUMBER_LINKS, numbers)
     path.write_bytes(printed())
 
 

@@ -57,6 +57,7 @@ def check(id: str, answer: Any) -> Verdict:
 
     Examples
     --------
+    >>> from kernel_lib.exercises import check
     >>> check("START-a", 11).status
     'correct'
     >>> check("START-a", "3 + 2^3")
@@ -107,6 +108,7 @@ def hint(id: str, number: int = 1) -> str:
 
     Examples
     --------
+    >>> from kernel_lib.exercises import hint
     >>> hint("START-a", 1).startswith("Hint 1 of")
     True
     """
@@ -123,6 +125,7 @@ def progress() -> str:
 
     Examples
     --------
+    >>> from kernel_lib.exercises import check, progress
     >>> _ = check("START-a", 11)
     >>> "✓ START-a" in progress()
     True

@@ -41,6 +41,7 @@ def panel(size: tuple[float, float] = (5.2, 3.4), **options: Any) -> Any:
 
     Examples
     --------
+    >>> from kernel_lib.plots import panel
     >>> panel(xlabel="$x$", ylabel="$y$").get_xlabel()
     '$x$'
     """
@@ -53,6 +54,7 @@ def panels(count: int, size: tuple[float, float] | None = None, **options: Any) 
 
     Examples
     --------
+    >>> from kernel_lib.plots import panels
     >>> left, right = panels(2, xlim=(0, 5))
     >>> left.get_xlim() == right.get_xlim()
     True

@@ -68,7 +68,8 @@ def prove(
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import K, define, integers, norm2
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import K, define, integers, norm2, phi, prove
     >>> x, (n, i, j) = sp.IndexedBase("x"), integers("n i j")
     >>> mu = define("mu", sp.Sum(phi(x[i]), (i, 1, n)) / n)
     >>> prove(norm2(mu), sp.Sum(K[i, j], (i, 1, n), (j, 1, n)) / n**2)
@@ -119,6 +120,8 @@ def refute(
 
     Examples
     --------
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import refute
     >>> t = sp.Symbol("t")
     >>> refute((t + 1) ** 2, t**2 + 1, at={t: 2}).covers
     'at $t = 2$, the left side is $9$ and the right $5$'

@@ -65,6 +65,8 @@ def certify(
 
     Examples
     --------
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import certify
     >>> s, t = sp.symbols("s t")
     >>> certify(s**2 + t**2, ">=", 2 * s * t, by=[(s - t) ** 2], sizes="none")
     ✓ Proved, all sizes · $s^{2} + t^{2} \\ge 2 s t$ · for all values
@@ -106,6 +108,8 @@ def together(*proofs: Proof, claim: str | None = None, display: str = "line") ->
 
     Examples
     --------
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import certify, together
     >>> t = sp.Symbol("t")
     >>> together(*[certify(e, ">=", 0, sizes="none") for e in (t**2, abs(t))]).covers
     'for all values'

@@ -31,7 +31,8 @@ class Program:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import relation, show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import Program, relation, show
     >>> w, alpha = sp.symbols("w alpha")
     >>> primal = Program("the primal", "minimise", w**2, [w], [relation(w, ">=", 3)])
     >>> show(primal.lagrangian(alpha))

@@ -2,36 +2,17 @@
 
 import json
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book._tools import notebooks, pdf
+from book._tools import notebooks
 from kernel_lib import exercises
 from tests.pages.solutions import printed_solutions
 
 pytestmark = pytest.mark.browser
 HOMEWORK, PROGRESS = "book/homework/homework-1", "book/appendix/progress"
-
-
-class PlainHost(SimpleHTTPRequestHandler):
-    extensions_map = dict.fromkeys([".wasm", ".mjs"], "application/octet-stream")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site():
-    handler = partial(PlainHost, directory=pdf.HTML.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/{pdf.HTML.name}/"
-        server.shutdown()
 
 
 def run(page, id, code):

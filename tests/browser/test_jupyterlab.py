@@ -18,13 +18,13 @@ PATIENCE = 120_000  # milliseconds
 @pytest.fixture
 def lab(tmp_path):
     """The address of a JupyterLab that serves fresh copies of the notebooks."""
-    work_copies.copy_missing(tmp_path / "work")
+    work_copies.update(tmp_path / "work")
     settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
     # Otherwise cells off the screen are not in the page.
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     command = [sys.executable, "-m", "jupyterlab", "work", "--no-browser", "--allow-root"]
-    command += [f"--config={work_copies.ROOT / 'book/_tools/jupyter_lab_config.json'}"]
+    command += [f"--config={work_copies.ROOT / 'book/_tools/lab/config.py'}"]
     folders = {
         f"JUPYTER_{kind.upper()}_DIR": str(tmp_path / kind) for kind in ("config", "runtime")
     }

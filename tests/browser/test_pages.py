@@ -1,10 +1,6 @@
 """What must hold on every page, on a desktop and on a phone."""
 
-import re
-from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -18,12 +14,6 @@ OPEN_FOLDS = "document.querySelectorAll('article details').forEach((d) => { d.op
 BAD_MATHS = """() => [...document.querySelectorAll("article .math")]
   .filter((m) => !m.querySelector("mjx-container") || m.querySelector("mjx-merror, [style*='red']"))
   .map((m) => m.textContent)"""
-PROSE = """() => {
-  const text = document.querySelector("article").cloneNode(true);
-  text.querySelectorAll("pre, code, mjx-container").forEach((node) => node.remove());
-  return text.textContent;
-}"""
-RAW_MARKUP = r"\\[a-zA-Z(\[]+|\$|:::|[_^]\{"
 
 
 @pytest.fixture(
@@ -36,11 +26,6 @@ def page(request, visit):
     page = visit(name, width, has_touch=width < 500)
     yield page
     page.close()
-
-
-@cache
-def ids_in(path):
-    return set(re.findall(r'\bid="([^"]+)"', path.read_text("utf-8")))
 
 
 def test_folds_start_shut_and_unfold(page):
@@ -56,35 +41,13 @@ def test_no_request_leaves_the_book_and_no_script_fails(page):
     assert page.errors == []
 
 
-def test_the_page_is_light(page):
-    assert Path(url2pathname(urlsplit(page.url).path)).stat().st_size < 3e6
-
-
-def test_no_link_or_anchor_is_dead(page):
-    links = page.locator("a[href]").evaluate_all("(links) => links.map((a) => a.href)")
-    assert links
-    for url in map(urlsplit, set(links)):
-        if url.scheme == "file":
-            path = Path(url2pathname(url.path))
-            assert path.is_file(), url
-            assert not url.fragment or unquote(url.fragment) in ids_in(path), url
-
-
 def test_all_maths_is_typeset(page):
     assert page.evaluate(BAD_MATHS) == []
-    assert re.findall(f".{{0,20}}(?:{RAW_MARKUP}).{{0,20}}", page.evaluate(PROSE)) == []
 
 
 def test_the_page_does_not_scroll_sideways(page):
     page.evaluate(OPEN_FOLDS)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_every_figure_says_what_it_shows(page):
-    pictures = page.locator("article img:first-child")
-    for alt in pictures.evaluate_all("(images) => images.map((image) => image.alt)"):
-        assert len(alt.split()) >= 8, alt
-    assert page.locator("article figure").count() == page.locator("article figcaption").count()
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -44,12 +44,20 @@ def test_nothing_is_cut_off_or_left_as_tex(page, texts):
 
 def test_the_contents_give_the_page_on_which_each_heading_stands(page, printed, texts):
     assert texts[0].startswith("KernelMethods,Checked")
-    assert len([mark for mark in printed.outline if not isinstance(mark, list)]) == len(
-        notebooks.pages()
-    )
+    chapters = [mark for mark in printed.outline if not isinstance(mark, list)]
+    assert len(chapters) == len(notebooks.pages()) + 2  # and the hints, and the solutions
     for entry in page.locator(".kl-contents a").all():
         title, number = entry.locator("span").all_text_contents()
         assert squeezed(title) in texts[int(number) - 1]
+
+
+def test_an_exercise_and_its_answers_give_each_others_pages(page, printed, texts):
+    for link in page.locator(".kl-onward a").all_text_contents():
+        title, number = link.split(", page ")
+        assert squeezed(title) + "Back" in texts[int(number) - 1]
+    for heading in page.locator(".kl-back p.rubric").all_text_contents():
+        id, number = heading.split()[2], heading.split()[-1]
+        assert f"Exercise{id}" in texts[int(number) - 1]
 
 
 def test_pages_are_numbered(texts):

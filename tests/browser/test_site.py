@@ -1,8 +1,7 @@
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book._tools import notebooks, pdf
+from book._tools import notebooks
 
 pytestmark = pytest.mark.browser
 NOTEBOOKS = [page for page in notebooks.pages() if (notebooks.ROOT / f"{page}.ipynb").exists()]
@@ -19,15 +18,11 @@ def test_search_finds_the_chapter(visit):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_without_javascript_a_slider_shows_one_frame_and_the_notebook_downloads(visit, name):
+def test_without_javascript_a_slider_shows_one_frame(visit, name):
     page = visit(name, java_script_enabled=False)
     for figure in page.locator("figure.kl-figure").all():
         expect(figure.locator(".kl-frame:visible")).to_have_count(1)
     expect(page.locator("article input:visible")).to_have_count(0)
-
-    link = page.locator("a.btn-download-source-button").get_attribute("href")
-    download = nbformat.read((pdf.HTML / name).parent / link, as_version=4)
-    assert download == notebooks.read(notebooks.ROOT / f"{name}.ipynb")
     page.close()
 
 

@@ -21,11 +21,13 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from PIL import Image
 
 from book._tools import notebooks
 from tests.pages import names
 
 INVITATION = re.compile(r"^:::\{admonition\} Try it in Jupyter\n(.*?)^:::$", re.S | re.M)
+WITHOUT_PIXELS = "from tests.pages.play import without_pixels as _; _ = _().start()"
 
 
 @dataclass
@@ -164,8 +166,6 @@ def show_changes(session, settings, folder):
             print(f"[{number}] {text}")
         frames = [f for f in html.split('class="kl-frame"')[1:] if "display:flex" in f[:200]]
         for i, picture in enumerate(re.findall(r"base64,([^\"]+)", "".join(frames))):
-            from PIL import Image
-
             folder.mkdir(parents=True, exist_ok=True)
             Image.open(io.BytesIO(base64.b64decode(picture))).save(folder / f"{number}-{i}.png")
 

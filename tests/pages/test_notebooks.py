@@ -2,11 +2,16 @@
 
 import copy
 import re
+import subprocess
+import sys
+from unittest.mock import Mock
 
+import nbformat
 import pytest
+from docutils import nodes
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from book._tools import notebooks
+from book._tools import extension, notebooks
 from kernel_lib import exercises
 
 PATHS = notebooks.notebooks()
@@ -26,6 +31,8 @@ def faults(notebook):
             yield "not executed"
         if any(o.output_type == "error" or o.get("name") == "stderr" for o in cell.outputs):
             yield "error output"
+        if any(o.get("data", {}).get("text/plain", "").startswith("Note: ") for o in cell.outputs):
+            yield "a note"
         tags = " ".join(cell.metadata.get("tags", []))
         if re.search(r"nbval|raises-exception|skip-execution", f"{cell.source} {tags}", re.I):
             yield "comparison skipped"
@@ -80,3 +87,25 @@ def test_a_chapter_has_five_exercises_a_slider_and_its_puzzles(path):
     assert len(notebooks.answer_cells(path)) >= 5
     assert "plots.slider(" in text
     assert 2 <= text.count("{admonition} Spot the slip") <= 4
+
+
+@each(CHAPTERS)
+def test_a_chapter_states_its_algorithm_and_letters_its_exercises_in_order(path):
+    assert any(":class: algorithm" in cell.source for cell in notebooks.read(path).cells)
+    assert list(notebooks.answer_cells(path)) == sorted(notebooks.answer_cells(path))
+
+
+def test_prose_that_does_not_fit_stops_no_student_but_fails_nbval_and_the_build(tmp_path):
+    guard = "from kernel_lib.checks import as_in_text\nas_in_text('22 are zero', 25 == 22)\n1"
+    stored = new_output("execute_result", {"text/plain": "1"}, execution_count=1)
+    notebook = new_notebook(cells=[new_code_cell(guard, execution_count=1, outputs=[stored])])
+    nbformat.write(notebooks.tidy(notebook), tmp_path / "guard.ipynb")
+    command = [sys.executable, "-m", "pytest", "--nbval"]
+    assert b"1 failed" in subprocess.run(command, cwd=tmp_path, capture_output=True).stdout
+
+    note, result = notebooks.execute(notebook, tmp_path).cells[0].outputs
+    assert note.data["text/plain"].endswith("other values, for which 22 are zero.")
+    assert result.data["text/plain"] == "1"
+    assert list(faults(notebook)) == ["a note"]
+    with pytest.raises(ValueError, match="shows a note.*22 are zero"):
+        extension.refuse_notes(Mock(), nodes.container("", extension.html(note.data["text/html"])))

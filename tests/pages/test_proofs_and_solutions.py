@@ -11,6 +11,7 @@ from scipy.stats import poisson
 
 from book._tools import equations, ledger, notebooks
 from kernel_lib import exercises
+from tests.pages.play import WITHOUT_PIXELS
 from tests.pages.solutions import folded_solutions, printed_solutions
 
 SPY = "from tests.pages import perturb; _trace = perturb.start()"
@@ -22,7 +23,7 @@ def run(request):
     notebook = notebooks.read(request.param)
     pasted = {id: new_code_cell(code) for id, code in folded_solutions(notebook).items()}
     report = new_code_cell(REPORT)
-    spy = new_code_cell(SPY)
+    spy = new_code_cell(f"{WITHOUT_PIXELS}\n{SPY}")
     printer = equations.printer(equations.tied_to(request.param))
     notebook.cells = [spy, *notebook.cells, printer, report, *pasted.values()]
     notebooks.execute(notebook, notebooks.ROOT)

@@ -10,9 +10,10 @@ import nbformat
 import pytest
 
 from book._tools.notebooks import ROOT
+from tests.pages.play import WITHOUT_PIXELS
 from tests.released import record
 
-pytestmark = pytest.mark.packaging  # they take nearly three minutes
+pytestmark = pytest.mark.packaging  # they take minutes
 
 
 def released(path):
@@ -26,7 +27,7 @@ def released(path):
 @pytest.mark.parametrize("path", record.read("names")["notebooks"], ids=lambda p: Path(p).stem)
 def test_a_released_notebook_runs(path, tmp_path):
     code = [cell.source for cell in released(path).cells if cell.cell_type == "code"]
-    script = "\n".join([*code, "import kernel_lib; print(kernel_lib.__file__)"])
+    script = "\n".join([WITHOUT_PIXELS, *code, "import kernel_lib; print(kernel_lib.__file__)"])
     settings = os.environ | {"PYTHONPATH": str(ROOT), "MPLBACKEND": "Agg"}
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, env=settings, capture_output=True, text=True

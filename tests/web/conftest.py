@@ -1,30 +1,10 @@
 """The page's scripts and its Python, run under Node from the files that the book is built with."""
 
-import json
 import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from book._tools import downloads, page_python
-
-
-@pytest.fixture(scope="session")
-def node():
-    """Runs a driver in this folder on some JSON, and returns the JSON that it prints."""
-    if not shutil.which("node"):
-        pytest.skip("Node.js is not installed, so the boxes and Python in the page go untested")
-
-    def node(driver, **given):
-        command = ["node", Path(__file__).parent / driver]
-        done = subprocess.run(
-            command, input=json.dumps(given), capture_output=True, encoding="utf-8", timeout=900
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return node
 
 
 @pytest.fixture(scope="session")

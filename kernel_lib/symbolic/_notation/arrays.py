@@ -87,7 +87,8 @@ def array(family: Any, rows: Any, columns: Any = None) -> Array:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import K, prove
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import K, array, integers, prove
     >>> a, (n, i, j) = sp.IndexedBase("a"), integers("n i j")
     >>> form = array(a, n).T @ array(K, n, n) @ array(a, n)
     >>> prove(form, sp.Sum(a[i] * a[j] * K[i, j], (i, 1, n), (j, 1, n))).latex[:14]

@@ -54,7 +54,8 @@ def relation(*parts: Any, each: Any = (), cites: str = "") -> Relation:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import integers, show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import integers, relation, show
     >>> a, (n, i) = sp.IndexedBase("a"), integers("n i")
     >>> show(relation(0, "<=", a[i], "<", 1, each=(i, 1, n)))
     0 \\le a_{i} < 1

@@ -142,6 +142,7 @@ def integers(names: str) -> Any:
 
     Examples
     --------
+    >>> from kernel_lib.symbolic import integers
     >>> n, i, j = integers("n i j")
     >>> n.is_integer, n.is_positive
     (True, True)
@@ -161,7 +162,7 @@ def vector(name: str, dimension: Any = None) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> from kernel_lib.symbolic import inner, integers, show, vector
     >>> show(inner(vector("x", integers("d")), vector("z", integers("d"))))
     x^\\top z
     """
@@ -176,7 +177,7 @@ def vectors(name: str, dimension: Any = None) -> Family:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> from kernel_lib.symbolic import integers, norm2, show, vectors
     >>> d, i = integers("d i")
     >>> show(norm2(vectors("x", d)[i]))
     \\|x_{i}\\|^{2}
@@ -196,7 +197,7 @@ def stack(*blocks: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import prove
+    >>> from kernel_lib.symbolic import integers, norm2, prove, stack, vector
     >>> d, i = integers("d i")
     >>> x = vector("x", d)
     >>> prove(norm2(stack((x[i], (i, 1, d)), 1)), norm2(x) + 1).covers
@@ -215,7 +216,8 @@ def phi(*point: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import prove
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import k, norm2, phi, prove
     >>> x = sp.Symbol("x")
     >>> prove(norm2(phi(x)), k(x, x)).covers
     'for any kernel'
@@ -230,7 +232,8 @@ def k(*points: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import prove
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import K, integers, k, prove
     >>> x, (i, j) = sp.IndexedBase("x"), integers("i j")
     >>> prove(k(x[i], x[j]), K[j, i]).covers
     'for any kernel'
@@ -254,7 +257,8 @@ def inner(u: Any, v: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import inner, phi, show, vector
     >>> show(inner(vector("w"), phi(sp.Symbol("x"))))
     \\langle w, \\varphi(x) \\rangle
     """
@@ -266,7 +270,7 @@ def norm2(u: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> from kernel_lib.symbolic import norm2, show, vector
     >>> show(norm2(vector("w")) / 2)
     \\tfrac{1}{2} \\|w\\|^{2}
     """
@@ -278,7 +282,8 @@ def terms(*parts: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import show, terms
     >>> t = sp.Symbol("t")
     >>> show(terms(1, t, -t))
     1 + t - t
@@ -291,7 +296,8 @@ def factors(*parts: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import factors, show
     >>> show(factors(2, 1 - sp.Symbol("t")))
     2 (1 - t)
     """
@@ -313,7 +319,8 @@ def define(name: str, meaning: Any) -> Any:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import show
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import define, integers, show
     >>> a, a_star = sp.IndexedBase("alpha"), sp.IndexedBase("alpha^*")
     >>> beta = define("beta", lambda i: a[i] - a_star[i])
     >>> show(beta[integers("j")])
@@ -342,7 +349,8 @@ def derivative(of: Any, wrt: Any) -> Expr:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import prove
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import derivative, integers, prove
     >>> a, (n, i, l) = sp.IndexedBase("a"), integers("n i l")
     >>> prove(derivative(sp.Sum(a[i] ** 2, (i, 1, n)), a[l]), 2 * a[l]).scope
     'all sizes'

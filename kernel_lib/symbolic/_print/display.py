@@ -34,7 +34,8 @@ def show(*expressions: Any) -> Shown:
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import define
+    >>> import sympy as sp
+    >>> from kernel_lib.symbolic import define, show
     >>> show(define("rho", sp.Symbol("t") ** 2))
     \\rho = t^{2}
     """

@@ -1,3 +1,9 @@
+"""Fixtures that open the built book in Chromium, from disk or from a server."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
 import pytest
 
 from book._tools import chromium, pdf
@@ -30,3 +36,20 @@ def visit(browser):
         return page
 
     return visit
+
+
+class PlainHost(SimpleHTTPRequestHandler):
+    extensions_map = dict.fromkeys([".wasm", ".mjs"], "application/octet-stream")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def site():
+    """The book in a sub-folder, on a host that knows few types of file."""
+    handler = partial(PlainHost, directory=pdf.HTML.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{pdf.HTML.name}/"
+        server.shutdown()

@@ -1,0 +1,113 @@
+"""One of each thing that needs a browser. One page is open at a time, for twelve loads in all."""
+
+import io
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.pages.solutions import printed_solutions
+
+pytestmark = pytest.mark.site
+
+UNSEEN = """() => [...document.querySelectorAll("article :is(.cell_output pre, table)")]
+  .map((part) => part.closest(".pst-scrollable-table-container") ?? part)
+  .filter((box) => box.scrollWidth > box.clientWidth + 1
+    && !getComputedStyle(box, "::before").content.includes("Scroll"))
+  .map((box) => box.textContent)"""
+
+
+@pytest.fixture
+def open_page(visit, site):
+    """Opens a page from the server, and afterwards requires that no script failed."""
+    opened = []
+    yield (
+        lambda name, *args, **options: (
+            opened.append(visit(name, *args, site=site, **options)) or opened[0]
+        )
+    )
+    (page,) = opened
+    page.close()
+    assert page.errors == []
+    assert [url for url in page.requested if not url.startswith((site, "blob:", "data:"))] == []
+
+
+def test_on_a_phone_a_slider_is_seen_with_each_panel_and_nothing_is_cut_off(open_page):
+    page = open_page("book/chapters/in-practice", 375, has_touch=True)
+    figure = page.locator("figure:has(input[type=range])").last
+    slider, panels = figure.locator("input"), figure.locator(".kl-frame:visible img")
+    for panel in panels.all():
+        panel.evaluate("(image) => image.scrollIntoView({ block: 'center' })")
+        expect(panel).to_be_in_viewport(ratio=0.99)
+        expect(slider).to_be_in_viewport(ratio=0.99)
+    before = [panel.get_attribute("src") for panel in panels.all()]
+    slider.tap(position={"x": slider.bounding_box()["width"] - 3, "y": 12})
+    assert [panel.get_attribute("src") for panel in panels.all()] != before
+    assert page.evaluate(UNSEEN) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    page.evaluate("scrollTo(0, 0)")
+    page.locator("button.secondary-toggle").click()
+    page.locator("dialog[open]").get_by_role("link", name="Inside the solver").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Inside the solver")).to_be_in_viewport()
+
+
+def test_an_answer_box_replies_and_remembers(open_page):
+    page = open_page("book/intro")
+    form = page.get_by_label("Your answer to START-a")
+    for typed, reply in ("21", "Wrong."), ("3 + 2^3", "Correct."):
+        form.locator("input").fill(typed)
+        form.locator("input").press("Enter")
+        expect(form.locator("output")).to_contain_text(reply)
+    page.reload()
+    expect(form.locator("output")).to_contain_text("Correct.")
+
+
+def test_an_editor_runs_python(open_page):
+    form = open_page("book/homework/homework-1").locator('form.kl-editor[data-id="HW1-c"]')
+    wrong = "count = lambda d, N: d**N"
+    for code, reply in (wrong, "ordered products"), (printed_solutions()["HW1-c"], "Correct."):
+        form.scroll_into_view_if_needed()
+        form.locator(".cm-content").fill(code)
+        form.get_by_role("button", name="Run").click()
+        expect(form.locator("output")).to_contain_text(reply, timeout=90_000)
+
+
+def test_a_badge_leads_to_its_claim(open_page):
+    page = open_page("book/appendix/duality")
+    badge = page.locator("a.kl-id:visible").first
+    claim = badge.inner_text()
+    badge.click()
+    expect(page.locator("dt:has(:target)")).to_have_text(claim)
+    expect(page.locator("dt:has(:target)")).to_be_in_viewport()
+
+
+def test_a_search_finds_the_glossary_first_and_quotes_plain_prose(open_page):
+    page = open_page("search")
+    page.locator("#search-results").wait_for(state="attached")
+    page.goto(f"{page.url}?q=kernel+matrix")
+    results = page.locator("#search-results li")
+    expect(page.locator(".search-summary")).to_contain_text("Search finished")
+    expect(page.locator("#search-results p.context")).to_have_count(results.count())
+    expect(results.first).to_contain_text("The table K of the kernel’s values")
+    quoted = " ".join(results.all_inner_texts())
+    assert results.count() > 5 and "\\" not in quoted and "import " not in quoted
+    results.first.get_by_role("link").click()
+    expect(page.locator("dt:target")).to_have_text("Gram matrix")
+    page.locator("dt:target + dd a").click()
+    expect(page.get_by_role("heading", name="A method that needs only inner")).to_be_in_viewport()
+
+
+def test_a_dark_page_prints_black_on_white_with_its_solutions(open_page):
+    page = open_page("book/appendix/duality", color_scheme="dark")
+    colour = "getComputedStyle(document.querySelector('article p')).color"
+    on_screen = page.evaluate(colour)
+    page.evaluate(f"addEventListener('beforeprint', () => {{ window.ink = {colour} }})")
+    sheets = PdfReader(io.BytesIO(page.pdf())).pages
+    assert page.evaluate("ink") == "rgb(0, 0, 0)" != on_screen
+    text = "".join("".join(sheet.extract_text().split()) for sheet in sheets)
+    solution = page.locator("details.solution pre").first.text_content()
+    assert "".join(solution.split()) in text
+    assert page.evaluate(colour) == on_screen
+    expect(page.locator("article details[open]")).to_have_count(0)
