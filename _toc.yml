@@ -21,6 +21,8 @@ parts:
   - caption: Appendices
     chapters:
       - file: book/appendix/duality
+      - file: book/appendix/summary
+      - file: book/appendix/glossary
       - file: book/appendix/notation
       - file: book/appendix/slips
       - file: book/appendix/claims

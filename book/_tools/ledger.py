@@ -129,3 +129,5 @@ def filled_in(text: str, root: Path) -> str:
 def fill_in(app: Any, page: str, source: list[str]) -> None:
     if page == PAGE:
         source[0] = filled_in(source[0], Path(app.env.mystnb_config.output_folder))
+    if page == "book/appendix/summary":
+        source[0] = re.sub(r"\b[A-Z]+-\d+", r'<a href="claims.html#\g<0>">\g<0></a>', source[0])

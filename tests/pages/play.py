@@ -48,7 +48,7 @@ class Parameter:
         """Where half would break a bound that the line states, go halfway to that bound."""
         value = ast.literal_eval(self.number)
         line = self.cell.source.splitlines()[self.number.lineno - 1]
-        half = value // 2 if isinstance(value, int) and value > 1 else value / 2
+        half = (value // 2 or value) if isinstance(value, int) else value / 2
         if (bound := re.search(r"#.*\babove (\d+)", line)) and half <= int(bound[1]):
             half = type(value)((value + int(bound[1])) / 2 + isinstance(value, int) / 2)
         return sorted({half, 2 * value} - {value})

@@ -103,11 +103,13 @@ def test_a_dark_page_prints_black_on_white_with_its_solutions(open_page):
     page = open_page("book/appendix/duality", color_scheme="dark")
     colour = "getComputedStyle(document.querySelector('article p')).color"
     on_screen = page.evaluate(colour)
-    page.evaluate(f"addEventListener('beforeprint', () => {{ window.ink = {colour} }})")
     sheets = PdfReader(io.BytesIO(page.pdf())).pages
-    assert page.evaluate("ink") == "rgb(0, 0, 0)" != on_screen
     text = "".join("".join(sheet.extract_text().split()) for sheet in sheets)
     solution = page.locator("details.solution pre").first.text_content()
     assert "".join(solution.split()) in text
     assert page.evaluate(colour) == on_screen
     expect(page.locator("article details[open]")).to_have_count(0)
+
+    page.emulate_media(media="print")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    assert page.evaluate(colour) == "rgb(0, 0, 0)" != on_screen
