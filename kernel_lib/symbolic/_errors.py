@@ -6,10 +6,12 @@ class FalseStatement(ValueError):
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import prove
-    >>> prove(18, 4, sizes="none")  # doctest: +IGNORE_EXCEPTION_DETAIL
-    Traceback (most recent call last):
-    FalseStatement: The two sides differ: the left side is $18$ and the right $4$.
+    >>> from kernel_lib.symbolic import FalseStatement, prove
+    >>> try:
+    ...     prove(18, 4, sizes="none")
+    ... except FalseStatement as error:
+    ...     print(error)
+    The two sides differ: the left side is $18$ and the right $4$.
     """
 
 
@@ -18,8 +20,10 @@ class Undecided(ValueError):
 
     Examples
     --------
-    >>> from kernel_lib.symbolic import refute
-    >>> refute(4, 4)  # doctest: +IGNORE_EXCEPTION_DETAIL
-    Traceback (most recent call last):
-    Undecided: No counterexample: the sides agree wherever they were tried.
+    >>> from kernel_lib.symbolic import Undecided, refute
+    >>> try:
+    ...     refute(4, 4)
+    ... except Undecided as error:
+    ...     print(error)
+    No counterexample: the sides agree wherever they were tried.
     """

@@ -125,7 +125,7 @@ def test_each_kind_of_fault_would_be_noticed(bad_tex):
     assert [fault[0] for fault in bad_tex(tex)] == tex[:3]
 
 
-@each_page
+@pytest.mark.parametrize("page", edition.PAGES)
 def test_an_equation_has_one_number_in_the_page_and_its_notebook(page):
     displays = [m for m in built(page).select("div.math") if m.select(".eqno")]
     in_book = [re.match(r"\((.+?)\)", m.select_one(".eqno").get_text())[1] for m in displays]
