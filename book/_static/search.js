@@ -34,7 +34,7 @@
   function prose(html, anchor) {
     const page = new DOMParser().parseFromString(html, "text/html");
     if (page.title.startsWith("Solution to")) return "";
-    const hidden = "article :is(details, form, .headerlink, .toctree-wrapper, .cell_input, .kl-slider, script, style)";
+    const hidden = "article :is(details, form, .headerlink, .toctree-wrapper, .cell_input, .doctest, .kl-slider, script, style)";
     page.querySelectorAll(hidden).forEach((part) => part.remove());
     page.querySelectorAll(".math").forEach((maths) => maths.replaceWith(kl.withoutTeX(maths.textContent)));
     const found = (anchor && page.getElementById(anchor.slice(1))) || page.querySelector("article");
@@ -54,7 +54,8 @@
     if (typeof Search === "undefined") return;
     const { _performSearch, makeSearchSummary } = Search;
     Search.htmlToText = prose;
-    Search.makeSearchSummary = (...given) => makeSearchSummary(...given) ?? document.createElement("p");
+    // A glossary entry is quoted from its first word.
+    Search.makeSearchSummary = (html, words, anchor) => makeSearchSummary(html, kl.glossary[anchor.slice(1)] ? [""] : words, anchor) ?? document.createElement("p");
     Search._performSearch = (query, ...terms) => {
       const results = _performSearch(query, ...terms);
       const [anchor, names] = kl.lookUp(query) ?? [];

@@ -89,7 +89,7 @@ def test_a_search_finds_the_glossary_first_and_quotes_plain_prose(open_page):
     page.goto(f"{page.url}?q=kernel+matrix")
     results = page.locator("#search-results li")
     expect(page.locator(".search-summary")).to_contain_text("Search finished")
-    expect(page.locator("#search-results p.context")).to_have_count(results.count())
+    expect(page.locator("#search-results li > p")).to_have_count(results.count())
     expect(results.first).to_contain_text("The table K of the kernel’s values")
     quoted = " ".join(results.all_inner_texts())
     assert results.count() > 5 and "\\" not in quoted and "import " not in quoted
