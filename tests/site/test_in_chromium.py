@@ -1,4 +1,4 @@
-"""One of each thing that needs a browser. One page is open at a time, for twelve loads in all."""
+"""One of each thing that needs a browser. One page is open at a time, for eleven loads in all."""
 
 import io
 
