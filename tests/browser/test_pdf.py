@@ -90,3 +90,8 @@ def test_without_chromium_it_says_how_to_get_it():
     )
     assert run.returncode == 1
     assert "apt-get install chromium" in run.stderr
+
+
+def test_the_summary_takes_one_sheet(texts):
+    (first,) = [n for n, text in enumerate(texts) if text.startswith("SummaryThebook")]
+    assert texts[first + 1].startswith("Glossary")
