@@ -103,12 +103,14 @@ def paper_link(anchor: str, text: str) -> str:
 
 def document() -> str:
     articles = move_answers({page: article(page) for page in pages()})
+    headings = [heading for text in articles for heading in text.select("h1, h2")]
+    for heading in headings:  # its section may begin, unseen, on the sheet before
+        heading["id"] = f"{heading.parent['id']}:heading"
     contents = "".join(
-        f'<a class="kl-{heading.name}" href="#{heading.parent["id"]}">'
+        f'<a class="kl-{heading.name}" href="#{heading["id"]}">'
         f"<span>{escape(heading.get_text())}</span>"
         '<span class="kl-page"></span></a>'
-        for text in articles
-        for heading in text.select("h1, h2")
+        for heading in headings
     )
     styles = ["styles/theme.css", "styles/pydata-sphinx-theme.css", "pygments.css"]
     styles += [next(HTML.glob("_static/mystnb*.css")).name, "book.css", "print.css"]

@@ -93,5 +93,5 @@ def test_without_chromium_it_says_how_to_get_it():
 
 
 def test_the_summary_takes_one_sheet(texts):
-    (first,) = [n for n, text in enumerate(texts) if text.startswith("SummaryThebook")]
-    assert texts[first + 1].startswith("Glossary")
+    (first,) = [n for n, text in enumerate(texts) if "SummaryThebook" in text]
+    assert "GlossaryThebook" in texts[first + 1]
