@@ -1,9 +1,11 @@
-"""Records what the released library offered. The tests beside this file hold today's to it.
+"""Records what a release offered. The tests beside this file hold today's library to it.
 
-The records are made once, by the released code and never by today's:
+The records are made by the released code, and never by today's:
 
-    git worktree add ../released 5fb6f49
+    git worktree add ../released 82fe126
     PYTHONPATH=../released python tests/released/record.py
+
+The names are those of the latest release. Each format of pickle has a folder, which stays for good.
 """
 
 import dataclasses
@@ -24,6 +26,7 @@ from kernel_lib import (
     RBF,
     SVC,
     SVR,
+    Exp,
     KernelFuzzyCMeans,
     KernelRidge,
     Linear,
@@ -33,9 +36,10 @@ from kernel_lib import (
     exercises,
 )
 
-COMMIT = "5fb6f49"
+COMMIT, FORMAT = "82fe126", 2
 HERE = Path(__file__).parent
 METHODS = ("predict", "decision_function", "predict_memberships")
+OBJECTS = ("estimators_", "kernel_")
 
 
 def simulate():
@@ -56,50 +60,67 @@ def simulate():
 
 def models():
     """Each name, with its estimator and the name of its targets."""
-    mixed = 2 * RBF(1.5) + Normalized(Polynomial(2, 1)) * RBF(3)
+    k, mixed = RBF(1.0), 2 * RBF(1.5) + Normalized(Polynomial(2, 1)) * RBF(3)
+    ruled = (0.1 * Linear() + 1) ** 2 + Exp(RBF(2))
     seeded = {"n_init": 2, "random_state": 0}
     return {
-        "svc-binary": (SVC(), "binary"),
+        "svc-binary": (SVC(k), "binary"),
         "svc-linear": (SVC(Linear()), "binary"),
         "svc-multiclass": (SVC(Polynomial(2, 1)), "words"),
-        "svc-multiclass-linear": (SVC(0.5 * Linear() + RBF()), "words"),
-        "svc-large-c": (SVC(C=1e8), "words"),
-        "svc-hard-margin": (SVC(C=np.inf), "binary"),
-        "svc-smo": (SVC(solver="smo"), "binary"),
-        "svc-cvxpy": (SVC(solver="cvxpy"), "binary"),
+        "svc-multiclass-linear": (SVC(0.5 * Linear() + k), "words"),
+        "svc-large-c": (SVC(k, C=1e8), "words"),
+        "svc-hard-margin": (SVC(k, C=np.inf), "binary"),
+        "svc-smo": (SVC(k, solver="smo"), "binary"),
+        "svc-cvxpy": (SVC(k, solver="cvxpy"), "binary"),
         "svc-composite": (SVC(mixed), "binary"),
         "svc-sigmoid": (SVC(Sigmoid(0.05, -1), allow_indefinite=True), "binary"),
-        "svc-frame": (SVC(), "words"),
+        "svc-frame": (SVC(k), "words"),
         "svc-unfitted": (SVC(mixed, C=3), "binary"),
-        "svr": (SVR(), "curve"),
-        "svr-linear": (SVR(Linear(), solver="smo"), "curve"),
-        "svr-large-c": (SVR(C=1e7), "curve"),
-        "svr-composite": (SVR(mixed, solver="cvxpy"), "curve"),
-        "ridge-dual": (KernelRidge(), "curve"),
-        "ridge-dual-intercept": (KernelRidge(fit_intercept=True), "curves"),
-        "ridge-features": (KernelRidge(Polynomial(2, 1)), "curves"),
-        "ridge-features-intercept": (KernelRidge(Linear(), fit_intercept=True), "curve"),
-        "ridge-features-composite": (KernelRidge(2 * Linear() + Linear() * Linear()), "curve"),
-        "ridge-composite": (KernelRidge(mixed, lam=0.1), "curve"),
+        "svr": (SVR(k, 1.0, 0.1), "curve"),
+        "svr-linear": (SVR(Linear(), 1.0, 0.1, solver="smo"), "curve"),
+        "svr-large-c": (SVR(k, 1e7, 0.1), "curve"),
+        "svr-composite": (SVR(mixed, 1.0, 0.1, solver="cvxpy"), "curve"),
+        "ridge-dual": (KernelRidge(k, 1.0, False), "curve"),
+        "ridge-dual-intercept": (KernelRidge(k, 1.0, True), "curves"),
+        "ridge-features": (KernelRidge(Polynomial(2, 1), 1.0, False), "curves"),
+        "ridge-features-intercept": (KernelRidge(Linear(), 1.0, True), "curve"),
+        "ridge-features-composite": (
+            KernelRidge(2 * Linear() + Linear() * Linear(), 1.0, False),
+            "curve",
+        ),
+        "ridge-composite": (KernelRidge(mixed, 0.1, False), "curve"),
         "kfcm-input": (KernelFuzzyCMeans(3, RBF(2), **seeded), None),
         "kfcm-feature": (KernelFuzzyCMeans(3, RBF(2), 1.5, "feature", **seeded), None),
         "kfcm-composite": (KernelFuzzyCMeans(3, mixed, prototypes="feature", **seeded), None),
+        # From format 2 on.
+        "svc-rules": (SVC(ruled), "words"),
+        "svc-weighted": (SVC(k, class_weight={"ash": 3, "elm": 0.5}), "words"),
+        "svc-weightless-class": (SVC(k, class_weight={"elm": 0}), "words"),
+        "svc-precomputed": (SVC("precomputed"), "words"),
+        "svr-precomputed": (SVR("precomputed", 1.0, 0.1), "curve"),
+        "svr-unfitted": (SVR(k, 1.0, 0.1), "curve"),
+        "ridge-precomputed": (KernelRidge("precomputed", 1.0, False), "curves"),
+        "ridge-unfitted": (KernelRidge(k, 1.0, False), "curve"),
+        "kfcm-precomputed": (KernelFuzzyCMeans(3, "precomputed", 1.5, "feature", **seeded), None),
     }
 
 
-def points(name, rows):
-    return pd.DataFrame(rows, columns=["u", "v"]) if name.endswith("frame") else np.array(rows)
+def points(name, data, which):
+    rows = np.array(data[which])
+    if name.endswith("precomputed"):
+        return RBF(2.0)(rows, data["X"])
+    return pd.DataFrame(rows, columns=["u", "v"]) if name.endswith("frame") else rows
 
 
 def fit(model, name, data, targets):
-    return model.fit(points(name, data["X"]), data.get(targets))
+    return model.fit(points(name, data, "X"), data.get(targets))
 
 
 def outputs(model, new):
     """The predictions and public fitted attributes, as plain lists in one flat dictionary."""
     found = {name: getattr(model, name)(new) for name in METHODS if hasattr(model, name)}
     for name in dir(model):
-        if re.fullmatch("[a-z].*_", name) and name != "estimators_" and hasattr(model, name):
+        if re.fullmatch("[a-z].*_", name) and name not in OBJECTS and hasattr(model, name):
             value = getattr(model, name)
             if dataclasses.is_dataclass(value):
                 found |= {f"{name}.{part}": v for part, v in dataclasses.asdict(value).items()}
@@ -156,15 +177,16 @@ def main():
     if not head.startswith(COMMIT):
         raise SystemExit(f"{root} is not at {COMMIT}. Set PYTHONPATH to a checkout of that commit.")
     data, expected = simulate(), {}
-    (HERE / "pickles").mkdir(exist_ok=True)
+    folder = HERE / f"format-{FORMAT}"
+    folder.mkdir()
     for name, (model, targets) in models().items():
         unfitted = pickle.dumps(model)
         fitted = pickle.dumps(fit(model, name, data, targets))
-        (HERE / f"pickles/{name}.pickle").write_bytes(unfitted if "unfitted" in name else fitted)
-        new = points(name, data["new"])
+        (folder / f"{name}.pickle").write_bytes(unfitted if "unfitted" in name else fitted)
+        new = points(name, data, "new")
         expected[name] = {"targets": targets, "outputs": outputs(model, new)}
     write("data", data)
-    write("models", expected)
+    write(f"{folder.name}/outputs", expected)
 
     shown = documented((root / "book/appendix/api.md").read_text())
     write("signatures", {name: parameters(pkgutil.resolve_name(name)) for name in shown})
@@ -174,6 +196,7 @@ def main():
         "attributes": attributes.split(),
         "exercises": re.findall(r"· (\S+)", exercises.progress()),
         "make": make_targets(root),
+        "pages": re.findall(r"(?:root|file): (\S+)", (root / "_toc.yml").read_text()),
         "notebooks": sorted(str(path.relative_to(root)) for path in root.glob("book/**/*.ipynb")),
     }
     write("names", names)

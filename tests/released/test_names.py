@@ -1,4 +1,4 @@
-"""Every released name, parameter, exercise id and make target is still there."""
+"""Every released name, parameter, exercise id, make target and page is still there."""
 
 import pkgutil
 import subprocess
@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from book._tools.notebooks import ROOT
+from book._tools.notebooks import ROOT, pages
 from kernel_lib import exercises
 from tests.released import record
 
@@ -30,9 +30,13 @@ def test_the_package_alone_gives_its_released_attributes():
 
 
 def test_the_exercise_ids():
-    assert len(NAMES["exercises"]) == 61
+    assert len(NAMES["exercises"]) == 78
     for id in NAMES["exercises"]:
         assert exercises.check(id, ...).id == id
+
+
+def test_the_page_addresses():
+    assert set(NAMES["pages"]) <= set(pages())
 
 
 def test_the_make_targets():

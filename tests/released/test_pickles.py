@@ -10,15 +10,20 @@ from sklearn.exceptions import NotFittedError
 
 from tests.released import record
 
-DATA, MODELS = record.read("data"), record.read("models")
+DATA = record.read("data")
+MODELS = {
+    f"{folder.name}/{name}": recorded
+    for folder in sorted(record.HERE.glob("format-*"))
+    for name, recorded in record.read(f"{folder.name}/outputs").items()
+}
 
 
 def stored(name):
-    return (record.HERE / f"pickles/{name}.pickle").read_bytes()
+    return (record.HERE / f"{name}.pickle").read_bytes()
 
 
 def assert_as_released(model, name, keys, tolerance):
-    found = record.outputs(model, record.points(name, DATA["new"]))
+    found = record.outputs(model, record.points(name, DATA, "new"))
     for key in keys:
         expected = np.asarray(MODELS[name]["outputs"][key])
         assert np.shape(found[key]) == expected.shape, key
@@ -45,12 +50,12 @@ def test_a_loaded_model_can_be_fitted_again(name, prepare):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_loaded_model_keeps_its_parameters(name):
-    model, (typed, _) = pickle.loads(stored(name)), record.models()[name]
+    model, (typed, _) = pickle.loads(stored(name)), record.models()[name.partition("/")[2]]
     assert model.get_params() == typed.get_params()
 
 
 def test_a_model_from_a_newer_library_is_refused():
-    model = pickle.loads(stored("svr"))
+    model = pickle.loads(stored("format-1/svr"))
     assert model.__getstate__()["_format"] == 2
     with pytest.raises(ValueError, match="newer kernel_lib.*Upgrade"):
         clone(model).__setstate__(model.__getstate__() | {"_format": 3})
@@ -58,7 +63,7 @@ def test_a_model_from_a_newer_library_is_refused():
 
 def test_an_unfitted_model_stays_unfitted():
     with pytest.raises(NotFittedError):
-        pickle.loads(stored("svc-unfitted")).predict(DATA["new"])
+        pickle.loads(stored("format-1/svc-unfitted")).predict(DATA["new"])
 
 
 def test_the_pickles_name_every_private_class_that_a_model_can_hold():
@@ -74,4 +79,6 @@ def test_the_pickles_name_every_private_class_that_a_model_can_hold():
     assert named >= {
         *("kernels._Sum", "kernels._Product", "kernels._Scaled", "dual.certificate.Certificate"),
         *("_machine.Solution", "_machine.Precise", "_fuzzy.InputSpace", "_fuzzy.FeatureSpace"),
+        *("_estimators.expansion.Expansion", "_estimators.precomputed.pick_columns"),
+        *(f"_numerics.prototypes.{space}Prototypes" for space in ("Input", "Feature", "Gram")),
     }
