@@ -1,12 +1,13 @@
 """The book's exercises: check an answer, ask for a hint, see what is solved."""
 
+import time
 from traceback import TracebackException
 from typing import Any
 
-from kernel_lib.exercises import _saved
+from kernel_lib.exercises import _cell, _saved
 from kernel_lib.exercises._chapters import CHAPTERS, EXERCISES, find
 from kernel_lib.exercises._judges import time_limit
-from kernel_lib.exercises._judges.exercise import Blank, Wrong
+from kernel_lib.exercises._judges.exercise import Blank, Exercise, Undecidable, Wrong
 from kernel_lib.exercises._judges.reading import require_attempt
 from kernel_lib.exercises._judges.verdict import Verdict
 
@@ -14,6 +15,7 @@ __all__ = ["Verdict", "check", "hint", "progress"]
 
 _UNCHECKED = "could not check that"
 _solved: set[str] = set()
+_checked_at: dict[str, float] = {}
 
 
 class _Text(str):
@@ -29,7 +31,8 @@ def check(id: str, answer: Any) -> Verdict:
     Numbers may be ints, floats, fractions or SymPy values, alone or in any list, tuple or array.
     Decimals need three significant figures. A number or a formula may also be a string, which
     is parsed and never run. A blank is ``...``, or a function that returns it. A check is
-    stopped after 15 seconds, so an endless loop gets a verdict too.
+    stopped after 15 seconds, so an endless loop gets a verdict too. In a notebook the verdict
+    shows wherever the call stands in its cell, unless it is the condition of an ``if``.
 
     Examples
     --------
@@ -41,7 +44,14 @@ def check(id: str, answer: Any) -> Verdict:
     >>> check("START-a", ...).status
     'not attempted'
     """
-    exercise = find(id)
+    verdict = _judge(find(id), answer)
+    _checked_at[verdict.id] = time.time()
+    (_solved.add if verdict.status == "correct" else _solved.discard)(verdict.id)
+    _cell.show_at_end(verdict)
+    return verdict
+
+
+def _judge(exercise: Exercise, answer: Any) -> Verdict:
     id = exercise.id
     try:
         with time_limit.time_limit():
@@ -52,6 +62,8 @@ def check(id: str, answer: Any) -> Verdict:
         return Verdict(id, "not attempted", how)
     except Wrong as wrong:
         return Verdict(id, "wrong", str(wrong), wrong.heading, _students_error(wrong))
+    except Undecidable as reason:
+        return Verdict(id, "not attempted", str(reason), _UNCHECKED)
     except time_limit.TooLong as stop:
         stopped = f"was stopped after {time_limit.SECONDS} seconds."
         if advice := time_limit.explain(stop):
@@ -68,7 +80,6 @@ def check(id: str, answer: Any) -> Verdict:
         failed = f"The checker failed ({type(error).__name__}: {error}), so your answer may be"
         advice = "right or wrong. If it has the form that the exercise asks for, the fault is ours."
         return Verdict(id, "not attempted", f"{failed} {advice}", _UNCHECKED)
-    _solved.add(id)
     return Verdict(id, "correct", remark or "")
 
 
@@ -95,7 +106,7 @@ def hint(id: str, number: int = 1) -> str:
 
 
 def progress() -> str:
-    """Which exercises ``check`` has found correct, in this session or in a saved notebook.
+    """Which exercises were correct when last checked, in this session or in a saved notebook.
 
     It reads the notebooks in the current folder and, within a copy of the book, in all its folders.
 
@@ -106,12 +117,15 @@ def progress() -> str:
     >>> "✓ START-a" in progress()
     True
     """
-    solved, unread = set(_solved), []
+    answers = [(at, id, id in _solved) for id, at in _checked_at.items()]
+    unread = []
     for path in _saved.notebooks():
         try:
-            solved |= EXERCISES.keys() & _saved.solved(path)
+            answers += [(path.stat().st_mtime, *last) for last in _saved.answers(path).items()]
         except (OSError, ValueError, LookupError, TypeError):
             unread.append(f"{path.name} could not be read as a notebook, and is not counted.")
+    latest = {id: is_correct for _, id, is_correct in sorted(answers)}
+    solved = {id for id in EXERCISES if latest.get(id)}
     lines = [
         "  ".join(f"{'✓' if e.id in solved else '·'} {e.id}" for e in chapter)
         for chapter in CHAPTERS.values()

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
+
+_VERDICT = re.compile(r"([A-Z][A-Z0-9]*-[a-z]): ([a-z ]+)\.")
 
 
 def notebooks() -> list[Path]:
@@ -14,11 +15,16 @@ def notebooks() -> list[Path]:
     return sorted({*found, *here.glob("*.ipynb")})
 
 
-def solved(path: Path) -> Iterator[str]:
+def answers(path: Path) -> dict[str, bool]:
+    """For each exercise that the notebook answers, whether the answer run last was correct."""
     cells = json.loads(path.read_bytes())["cells"]
     if cells and "".join(cells[0]["source"]).startswith("# Solution to Homework"):
-        return  # its answers are correct, but are not the student's
-    for cell in cells:
+        return {}  # its answers are correct, but are not the student's
+    last = {}
+    for cell in sorted(cells, key=lambda cell: cell.get("execution_count") or 0):
         for output in cell.get("outputs", []):
             shown = output.get("text") or output.get("data", {}).get("text/plain", "")
-            yield from re.findall(r"^(\S+): correct\.", "".join(shown), re.M)
+            for id, heading in _VERDICT.findall("".join(shown)):
+                if heading != "not attempted":  # an untouched stub undoes no answer elsewhere
+                    last[id] = heading == "correct"
+    return last

@@ -34,14 +34,9 @@ kl.judge = (() => {
     return Math.abs(excess) <= Math.min(rounding, 2 * 10 ** (1 - digits) * (Math.abs(target) || 1)) + slack;
   }
 
-  const key = (name) => name.normalize("NFKC").toLowerCase().replace(/[ _]/g, "");
-
-  function read({ names, units }, entry, place) {
+  function read({ units }, entry) {
     const text = typed.tidy(entry);
     const tree = typed.parse(units ? text.replace(new RegExp(`(${units})$`), "") : text);
-    const named = entry.includes("=") && names.find((name) => key(name) === key(entry.split("=")[0]));
-    if (named && place < names.length && named !== names[place])
-      throw new typed.Unreadable(replies.order.replace("{}", named).replace("{}", names[place]));
     const [number, shown] = [typed.value(tree), typed.show(tree)];
     const isPlain = new RegExp(`^-?${kl.grammar.number}$`).test(shown) && shown.length < 18;
     return [number, isPlain ? "" : `${shown} = ${typed.figures(number, 6)}`];
@@ -64,8 +59,25 @@ kl.judge = (() => {
     return ["wrong", again ? `Partly right. ${again}` : replies.unknown];
   }
 
+  function place({ labels }, entry, at) {
+    const label = typed.tidy(entry).match(/^([^=≈:]*)[=≈:]/);
+    return label && Object.hasOwn(labels, typed.key(label[1])) ? labels[typed.key(label[1])] : at;
+  }
+
+  function inOrder(table, entries, values) {
+    const { names } = table;
+    const places = entries.map((entry, at) => place(table, entry, at));
+    const moved = places.slice(0, names.length).findIndex((place, at) => place !== at);
+    if (moved < 0) return values;
+    if (places.length === names.length && names.every((_, at) => places.includes(at))) {
+      const ordered = names.map((_, at) => values[places.indexOf(at)]);
+      if (applyRules(table, ordered)[0] === "correct") return ordered;
+    }
+    throw new typed.Unreadable(replies.order.replace("{}", names[places[moved]]).replace("{}", names[moved]));
+  }
+
   function numbers(table, boxes) {
-    const filled = boxes.map((text) => !["", "...", "…"].includes(text.trim()));
+    const filled = boxes.map((text) => !new RegExp(kl.grammar.blank).test(text));
     let entries = boxes.filter((_, i) => filled[i]);
     if (!entries.length) return verdict("not attempted", "Type your answer, or open a hint.");
     // An empty box before a filled one would shift the numbers into the wrong places.
@@ -75,8 +87,8 @@ kl.judge = (() => {
         entries = typed.split(entries[0]);
         if (new RegExp(kl.none).test(typed.tidy(entries[0]))) entries = [];
       }
-      const found = entries.map((entry, place) => read(table, entry, place));
-      const [heading, message] = applyRules(table, found.map(([number]) => number));
+      const found = entries.map((entry) => read(table, entry));
+      const [heading, message] = applyRules(table, inOrder(table, entries, found.map(([number]) => number)));
       const shown = found.map(([, reading]) => reading).filter(Boolean).join("; ");
       return verdict(heading, `${message} ${shown && `Read as ${shown}.`}`.trim());
     } catch (error) {

@@ -11,6 +11,7 @@ kl.typed = (() => {
     throw new Unreadable(reply);
   };
   const refuse = (reply) => unreadable(`${reply} ${replies.forms}`);
+  const refuseName = (word) => unreadable(`${replies.unknown.replace("{}", () => word)} ${replies.names}`);
 
   const rewrite = (text, rules) =>
     rules.reduce((text, [from, to]) => text.replace(new RegExp(from, "gu"), to.replaceAll("\\", "$")), text);
@@ -20,6 +21,8 @@ kl.typed = (() => {
     text = rewrite(text, grammar.before).normalize("NFKC").toLowerCase();
     return rewrite(text, grammar.after).replace(/^ +| +$/g, "");
   }
+
+  const key = (name) => rewrite(tidy(name), grammar.labels);
 
   function split(text) {
     if ([...text].length > grammar.longest) unreadable(replies.long);
@@ -41,7 +44,7 @@ kl.typed = (() => {
     const all = (pattern, text) => text.match(new RegExp(`${grammar.number}|${pattern}`, "gu")) ?? [];
     return all("[a-z][a-z0-9_]*|[^ ]", text).flatMap((word) => {
       const parts = all(`${names.join("|")}|[-+*/^()!%,]`, word);
-      if (parts.join("") !== word) refuse(replies.unknown.replace("{}", () => word));
+      if (parts.join("") !== word) refuseName(word);
       return parts;
     });
   }
@@ -93,8 +96,10 @@ kl.typed = (() => {
         expect(")");
         return tree;
       }
-      const name = grammar.functions[tokens.shift()];
+      const word = tokens.shift();
+      const name = grammar.functions[word];
       if (name !== "C" && name !== "/") return [name, nested(atom)];
+      if (word === "c" && tokens[0] !== "(") refuseName("C");
       expect("(");
       const first = nested(sum);
       if (!take(",")) expect(")") && expect("(");
@@ -149,5 +154,5 @@ kl.typed = (() => {
     return x && !(Math.abs(x) >= 1e-4 && Math.abs(x) < 1e9) ? x.toExponential() : String(x);
   }
 
-  return { Unreadable, tidy, split, parse, value, show, figures };
+  return { Unreadable, tidy, key, split, parse, value, show, figures };
 })();

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kernel_lib.exercises._judges.exercise import Exercise, Unreadable, Wrong
-from kernel_lib.exercises._judges.reading import leaves
+from kernel_lib.exercises._judges.exercise import Blank, Exercise, Unreadable, Wrong
+from kernel_lib.exercises._judges.reading import is_blank, leaves
 
 
 @dataclass(kw_only=True)
@@ -37,7 +37,10 @@ class Choices(Exercise):
         if isinstance(given, str):
             phrases = "|".join(sorted(known, key=len, reverse=True))
             given = re.findall(rf"\b(?:{phrases})\b|\w+", given.lower())
-        words = [known.get(str(entry).strip(" .").lower()) for entry in leaves(given)]
+        entries = list(leaves(given))
+        if any(map(is_blank, entries)):
+            raise Blank
+        words = [known.get(str(entry).strip(" .").lower()) for entry in entries]
         if len(words) != len(self.names) or None in words:
             size = len(self.names)
             raise Unreadable(f"Give a list of {size} words, each one of {list(self.options)}.")

@@ -1,13 +1,21 @@
-"""Exercises whose answer is a count: a function of (d, order), or a formula in d and N."""
+"""Exercises whose answer is a count: a function of (d, N), or a formula in d and N."""
 
+import dis
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from types import CodeType, FunctionType
 from typing import Any
 
 from kernel_lib.exercises._judges.exercise import Exercise, Unreadable, Wrong, showing
 from kernel_lib.exercises._judges.formula import Expression
+from kernel_lib.exercises._judges.listing import lists_them
 from kernel_lib.exercises._judges.reading import call
+
+LISTED = (
+    "Your numbers are right, but you find them by listing the monomials, and for d = 100 and "
+    "N = 5 the list is far too long. Find a closed formula, and use the list to test it."
+)
 
 
 @dataclass(kw_only=True)
@@ -18,8 +26,11 @@ class Count(Exercise):
 
     def judge(self, given: Any) -> str | None:
         if callable(given):
-            self._compare(lambda d, N: float(call(given, {"d": d, "order": N}, ())))
-            return None
+            count, remark = _with_either_name(given)
+            self._compare(lambda d, N: float(call(count, {"d": d, "N": N}, ())))
+            if lists_them(count):
+                raise Wrong(LISTED)
+            return remark
         if isinstance(given, int | float):
             raise Unreadable("Hand in a function of (d, order), or one formula in d and N.")
         formula = Expression(given, ["d", "N", "order"])
@@ -37,3 +48,28 @@ class Count(Exercise):
                     f"For d = {d} and order {N} your answer gives {got:.12g}, which is not right. "
                     "List the multi-indices of that case, and count them."
                 )
+
+
+def _with_either_name(function: Any) -> tuple[Any, str]:
+    """The homework says both N and order, so a function may take the one and use the other."""
+    if not isinstance(function, FunctionType) or function.__code__.co_argcount != 2:
+        return function, ""
+    code = function.__code__
+    strays = sorted({"N", "order"}.intersection(_globals_read(code)))
+    if not strays:
+        return function, ""
+
+    def count(d: int, N: int) -> Any:
+        names = function.__globals__ | dict.fromkeys(strays, N)
+        return FunctionType(code, names, closure=function.__closure__)(d, N)
+
+    taken = code.co_varnames[1]
+    return count, f"Your {strays[0]} was read as the argument {taken}. Give the two one name."
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _globals_read(step.argval)

@@ -113,7 +113,7 @@ def _read(given: Any) -> Any:
             "to add up entries."
         )
     if strangers := sorted({s.name for s in entries[0].free_symbols} - set(_by_symbol({}))):
-        raise Wrong(f"Use only the arguments of the answer cell, not {strangers[0]}.")
+        raise Wrong(f"Use only the arguments {', '.join(_ARGUMENTS)}, not {strangers[0]}.")
     return entries[0]
 
 
@@ -122,16 +122,19 @@ def _cases(one_sided: bool) -> list[Case]:
     rng, cases = np.random.default_rng(0), []
     patterns = np.array([[1, 0, 1], [0, 1, 1], [0, 0, 1], [1, 0, 0]])
     # With large multipliers the dual is negative, and with small ones it takes the sign of yᵀβ.
-    for above, size in itertools.product(patterns, (1, 0.02, 0.05)):
+    for above, size in itertools.product(patterns, (3, 0.02, 0.05)):
         case = {name: rng.uniform(0.5, 2, np.shape(value)) for name, value in _ARGUMENTS.items()}
         case["alpha"] *= size
         case["alpha_star"] *= size
         case["y"] *= rng.choice([-8, -1, 1, 8], 3)
         case["b"] *= rng.choice([-1, 1])
+        case["K"] *= rng.choice([-1, 1], (3, 3))
         case["K"] = case["K"] @ case["K"].T
         if one_sided:
             case["alpha"] *= above
             case["alpha_star"] *= 1 - above
+        if size == 0.02:
+            case["y"] = np.copysign(case["y"], case["alpha"] - case["alpha_star"]) * 100
         cases.append(case)
     return cases
 

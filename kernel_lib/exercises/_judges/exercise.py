@@ -26,6 +26,10 @@ class Blank(Exception):
     """The answer is still ``...``."""
 
 
+class Undecidable(Exception):
+    """The answer was shown to be neither right nor wrong; the message says what to try."""
+
+
 @contextmanager
 def ours() -> Iterator[None]:
     """Around the book's own answers, whose failure must not pass for the student's."""

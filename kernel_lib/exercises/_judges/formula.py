@@ -1,12 +1,15 @@
 """Exercises whose answer is a formula: a SymPy expression, or a string."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from numpy.typing import NDArray
+from sympy.core.function import AppliedUndef
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges import typed
@@ -21,25 +24,31 @@ from kernel_lib.exercises._judges.exercise import (
 )
 from kernel_lib.exercises._judges.reading import describe, leaves, real
 
+_ROUNDING = 0.01  # the most, as a share of the answer, that rounded decimals may excuse
+
 
 class Expression:
     """A student's formula in symbols that are matched by name, whatever their assumptions."""
 
     def __init__(self, given: Any, names: Sequence[str]) -> None:
         advice = f"Give one formula in {', '.join(names)}, as a SymPy expression or a string."
+        only = f"Give a formula in {', '.join(names)}, and use no other letter."
         entries = list(leaves(given))
         if len(entries) != 1 or not isinstance(entries[0], sp.Expr | int | float | str):
             raise Unreadable(advice)
         (given,) = entries
         self.formula: Any
         if isinstance(given, str):
-            self.formula = typed.parse(given, names, advice)
+            self.formula = typed.parse(given, names, only)
             self.reading = f"Read as {typed.show(self.formula)}."
             self.decimals = {number for number in typed.numbers(self.formula) if "." in number}
             return
         self.formula, self.reading = sp.S(given), ""
-        if strangers := sorted({s.name for s in self.formula.free_symbols} - set(names)):
-            raise Wrong(f"Use only the symbols {', '.join(names)}, not {strangers[0]}.")
+        self._names = {s: typed.symbol_meant(str(s), names) for s in self.formula.free_symbols}
+        strangers = [str(s) for s, name in self._names.items() if not name]
+        strangers += [f"{f.func}(…)" for f in self.formula.atoms(AppliedUndef)]
+        if strangers:
+            raise Wrong(f"Use only the symbols {', '.join(names)}, not {min(strangers)}.")
         if self.formula.has(sp.oo):  # a series is far quicker to add up once than at each case
             self.formula = self.formula.doit()
         self.decimals = {repr(abs(float(number))) for number in self.formula.atoms(sp.Float)}
@@ -57,7 +66,7 @@ class Expression:
                 raise Wrong(f"{subject} has no value, or is too large.") from None
         floats = {x: moved.get(repr(abs(float(x))), abs(x)) for x in self.formula.atoms(sp.Float)}
         formula = self.formula.xreplace({x: sp.sign(x) * size for x, size in floats.items()})
-        value = formula.subs({s: case[s.name] for s in formula.free_symbols}).doit()
+        value = formula.subs({s: case[str(name)] for s, name in self._names.items()}).doit()
         return real(value, f"{subject} gives")
 
     def values(self, cases: Sequence[Mapping[str, Any]]) -> tuple[Array, Array]:
@@ -66,7 +75,7 @@ class Expression:
         A decimal of three or more figures may be rounded in its last. A shorter one is exact.
         """
         values = np.array([self(case) for case in cases])
-        slack = 1e-9 * np.abs(values) + 1e-12
+        slack = np.zeros(len(cases))
         for text in self.decimals:
             _, digits, exponent = Decimal(text).normalize().as_tuple()
             if len(digits) >= 3:
@@ -85,24 +94,43 @@ class Formula(Exercise):
         formula, right = Expression(given, list(self.cases[0])), self._values(self.answer)
         with showing(formula.reading):
             got, slack = formula.values(self.cases)
-            if (agree := np.abs(got - right) <= slack).all():
+            if (agree := _agree(got, right, slack)).all():
                 return formula.reading
             complaint = Nearly if np.allclose(got, right, rtol=NEAR, atol=0) else Wrong
             for mistake in self.mistakes:
-                if (np.abs(got - self._values(mistake.answer)) <= slack).all():
+                if _agree(got, self._values(mistake.answer), slack).all():
                     raise complaint(mistake.reply)
             i = int(agree.argmin())
             exact = complaint is Nearly and formula.decimals
             advice = "Use exact fractions." if exact else "Work that case by hand and compare."
             raise complaint(
                 f"At {describe(self.cases[i])} your formula gives {got[i]:.6g}, which is not "
-                f"right. {advice}"
+                f"right. {advice}{self._left_out(formula, got)}"
             )
+
+    def _left_out(self, formula: Expression, got: Array) -> str:
+        """In a notebook, a name such as lam may hold one of the chapter's numbers."""
+        names = list(self.cases[0])
+        for name in names:
+            with suppress(Wrong):
+                fixed = [formula({**case, name: self.cases[0][name]}) for case in self.cases]
+                if np.array_equal(fixed, got):
+                    return (
+                        f" It does not depend on {name}. The symbols to use are "
+                        f"{', '.join(names)}: any other name stands for a fixed number."
+                    )
+        return ""
 
     def _values(self, formula: Any) -> Array:
         with ours():
             expression = Expression(formula, list(self.cases[0]))
             return np.array([expression(case) for case in self.cases])
+
+
+def _agree(got: Array, wanted: Array, slack: Array) -> NDArray[np.bool_]:
+    """The slack is capped, since a decimal beside a pole or in a difference can give any value."""
+    size = np.abs(wanted)
+    return np.abs(got - wanted) <= np.minimum(slack, _ROUNDING * size) + 1e-9 * size + 1e-12
 
 
 class ClosedForm(Formula):

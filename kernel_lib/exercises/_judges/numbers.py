@@ -6,8 +6,8 @@ The answer boxes of the HTML book (book/_static/exercises/judge.js) read the sam
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,7 +24,7 @@ from kernel_lib.exercises._judges.exercise import (
     Wrong,
     showing,
 )
-from kernel_lib.exercises._judges.reading import leaves, real
+from kernel_lib.exercises._judges.reading import is_blank, leaves, real
 
 v = sp.symbols("v0:16")  # the entries of an answer, for writing conditions
 
@@ -67,6 +67,7 @@ class Numbers(Exercise):
         rough_mistakes = [_rule(mistake, 2) for mistake in self.mistakes if digits]
         return {
             "names": list(self.names),
+            "labels": _labels(self.names),
             "units": "|".join(self.units).lower(),
             "rules": [correct, *mistakes, *close, *rough_mistakes],
             "near": near,
@@ -77,17 +78,40 @@ class Numbers(Exercise):
 
     def judge(self, given: Any) -> str | None:
         entries = list(leaves(given))
+        while entries and is_blank(entries[-1]):
+            entries.pop()
+        if any(map(is_blank, entries)):
+            raise Unreadable(self.table["count"])
         if len(entries) == 1 and isinstance(entries[0], str):
             entries = typed.split(entries[0])
             if re.match(NONE, typed.tidy(entries[0])):
                 entries = []
-        read = [self._read(entry, place) for place, entry in enumerate(entries)]
+        read = [self._read(entry) for entry in entries]
         shown = "; ".join(reading for _, reading in read if reading)
+        values = self._in_order(entries, [value for value, _ in read])
         with showing(reading := shown and f"Read as {shown}."):
-            self._apply_rules([value for value, _ in read])
+            self._apply_rules(values)
         return reading
 
-    def _read(self, entry: Any, place: int) -> tuple[float, str]:
+    def _in_order(self, entries: Sequence[Any], values: list[float]) -> list[float]:
+        """Numbers that are named may come in any order, if they are right under their names."""
+        places = [self._place(entry, at) for at, entry in enumerate(entries)]
+        moved = [at for at, place in enumerate(places[: len(self.names)]) if place != at]
+        if not moved:
+            return values
+        if sorted(places) == list(range(len(self.names))):
+            with suppress(Wrong):
+                self._apply_rules(values := [values[places.index(at)] for at in sorted(places)])
+                return values
+        written, wanted = self.names[places[moved[0]]], self.names[moved[0]]
+        raise Unreadable(REPLIES["order"].format(written, wanted))
+
+    def _place(self, entry: Any, at: int) -> int:
+        """Where an entry belongs: by its name if it has one of ours, or else where it stands."""
+        label = re.match("([^=≈:]*)[=≈:]", typed.tidy(entry)) if isinstance(entry, str) else None
+        return self.table["labels"].get(typed.key(label[1]), at) if label else at
+
+    def _read(self, entry: Any) -> tuple[float, str]:
         """The value, and how it was read unless that is plain."""
         if not isinstance(entry, str):
             return real(entry, "Your answer contains"), ""
@@ -95,9 +119,6 @@ class Numbers(Exercise):
         if self.units:
             text = re.sub(f"({self.table['units']})$", "", text)
         tree = typed.parse(text)
-        named = [name for name in self.names if _key(name) == _key(entry.split("=")[0])]
-        if "=" in entry and named and place < len(self.names) and named[0] != self.names[place]:
-            raise Unreadable(REPLIES["order"].format(named[0], self.names[place]))
         value, shown = typed.value(tree, {}), typed.show(tree)
         is_plain = re.fullmatch(f"-?{typed.GRAMMAR['number']}", shown) and len(shown) < 18
         return value, "" if is_plain else f"{shown} = {typed.figures(value, 6)}"
@@ -126,9 +147,11 @@ class Numbers(Exercise):
         raise Wrong(f"Partly right. {again}" if again else REPLIES["unknown"])
 
 
-def _key(name: str) -> str:
-    """A name however it is typed: u₁, u1 and u_1 are one."""
-    return re.sub("[ _]", "", unicodedata.normalize("NFKC", name).lower())
+def _labels(names: Sequence[str]) -> dict[str, int]:
+    """The place of each name, and of each word that only one name has, as "upper" in a bound's."""
+    words = [re.findall("[a-z]{3,}", name.lower()) for name in names]
+    own = {w: at for at, ws in enumerate(words) for w in ws if sum(w in o for o in words) == 1}
+    return own | {typed.key(name): at for at, name in enumerate(names)}
 
 
 def _around(condition: Condition) -> list[Condition]:

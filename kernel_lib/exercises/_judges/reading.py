@@ -14,14 +14,24 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib._arrays import Array
+from kernel_lib.exercises._judges import spelling
 from kernel_lib.exercises._judges.exercise import Blank, Unreadable, Wrong
 
 _ENDLESS = 200_000  # far more values than any answer needs
 
 
+def is_blank(answer: Any) -> bool:
+    return answer is ... or (isinstance(answer, str) and bool(re.match(spelling.BLANK, answer)))
+
+
 def require_attempt(answer: Any) -> None:
-    if answer is ... or (isinstance(answer, str) and answer.strip() in ("", "...", "…")):
+    if is_blank(answer):
         raise Blank
+    if isinstance(answer, list | tuple) and any(
+        isinstance(part, str) and not is_blank(part) for part in answer
+    ):
+        # Like a row of answer boxes, which is begun once any of them is filled.
+        answer = [part for part in answer if not isinstance(part, str)]
     if isinstance(answer, list | tuple) or (
         isinstance(answer, np.ndarray) and answer.dtype == object and answer.ndim
     ):
@@ -60,7 +70,9 @@ def real(value: Any, subject: str) -> float:
         return float(value)
     require_attempt(value)
     if isinstance(value, sp.Expr) and value.free_symbols:
-        raise Wrong(f"{subject} {value}, which still has a symbol in it. A number is needed.")
+        names = " and ".join(sorted(map(str, value.free_symbols)))
+        advice = f"Only numbers may be used, so put in the value of {names}."
+        raise Wrong(f"{subject} {value}, which still has a symbol in it. {advice}")
     if not isinstance(value, numbers.Number | sp.Expr):
         what = "a function" if callable(value) else brief(value)
         raise Unreadable(f"{subject} {what}, which is not a number.")
@@ -93,6 +105,8 @@ def run(function: Any, arguments: dict[str, Any]) -> Any:
         frames = traceback.extract_tb(error.__traceback__)[1:]
         line = f" in `{frames[0].line}`" if frames and frames[0].line else ""
         cause = f"{type(error).__name__}{line}: {error}"
+        if isinstance(error, NameError):
+            cause += ". It may use its own arguments, math, np, sp and whatever you have defined."
         raise Wrong(f"For {describe(arguments)} your function raised {cause}") from error
     require_attempt(result)
     if result is None:

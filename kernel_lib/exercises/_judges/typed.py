@@ -12,43 +12,20 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from kernel_lib.exercises._judges import spelling
 from kernel_lib.exercises._judges.exercise import Unreadable
 
 Tree = tuple[Any, ...]  # ("number", "0.5"), ("name", "pi"), ("+", left, right), ("sqrt", inside)
 
-_VULGAR = {c: unicodedata.normalize("NFKC", c).replace("⁄", "/") for c in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
-_GREEK = {"π": "pi", "α": "alpha", "δ": "delta", "σ": "sigma", "λ|lambda": "lam"}
 GRAMMAR: dict[str, Any] = {
     "longest": 200,
     "deepest": 20,
-    # Unicode's normal form would turn 1½ into 11/2, and 5² into 52.
-    "before": [
-        *((f"([0-9]+) ?{c}", rf"(\1+{fraction})") for c, fraction in _VULGAR.items()),
-        *((c, f"({fraction})") for c, fraction in _VULGAR.items()),
-        ("([⁰¹²³⁴-⁹]+[⁄/][₀-₉])", r" \1"),
-        ("([⁺⁻]?[⁰¹²³⁴-⁹]+)(?![⁰¹²³⁴-⁹]|[⁄/][₀-₉])", r"^(\1)"),
-    ],
-    "after": [
-        ("[\u200b-\u200d\u2060\ufeff$`'\"‘’“”]", ""),
-        (r"\\(left|right|[,;! ])", " "),
-        ("[ \t\r\n]+", " "),
-        ("[\u2010-\u2015−⁃]", "-"),
-        ("[⁄∕÷]", "/"),
-        (r"\*\*", "^"),
-        (r"[×·⋅∗]|\\times|\\cdot|x(?= ?10\^)", "*"),
-        (r"\\|(np|numpy|math|sp|sympy)\.", " "),
-        (r"[\[{]", "("),
-        (r"[\]}]", ")"),
-        ("√", " sqrt "),
-        ("per ?cent", "%"),
-        ("! ?([0-9]+)", r"!(\1)"),  # 3!4! is a product
-        *((letter, f" {name} ") for letter, name in _GREEK.items()),
-        (r"(\.[0-9]*?)([0-9])\2+\.\.\.", r"\1" + r"\2" * 17),  # 0.66... recurs
-        (r"([0-9)a-z%])\.+ *$", r"\1"),
-        (r"(^|[^0-9.^/ ]) *([0-9]+) ([0-9]+ ?/ ?[0-9]+)(?![0-9.^!])", r"\1(\2+\3)"),  # 5 7/9
-    ],
+    "before": spelling.BEFORE,
+    "after": spelling.AFTER,
+    "labels": spelling.LABELS,
+    "blank": spelling.BLANK,
     "number": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?: ?e[+-]?[0-9]+)?",
-    "label": "^([^<>≤≥]*)[=≈]|^ *~",
+    "label": "^[^<>≤≥]*[=≈]|^[a-zα-ω][^:]*:|^ *~",
     "binding": {"+": 1, "-": 1, "minus": 2, "*": 3, "/": 3, "^": 4},
     "constants": {"pi": math.pi, "e": math.e},
     "functions": {
@@ -69,6 +46,8 @@ GRAMMAR: dict[str, Any] = {
         "undefined": "That has no value, or is too large. Look for a division by zero, the root "
         "of a negative number or a huge power.",
         "forms": "Type a decimal, a fraction, or arithmetic such as exp(-1/2) or 3 sqrt(2).",
+        "names": "The only names that may be used are pi, e, sqrt, exp, ln, abs and the binomial "
+        "coefficient C(n, k). For a letter of the task, put in its value.",
     },
 }
 _REPLIES = GRAMMAR["replies"]
@@ -96,16 +75,29 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
 }
 
 
+def _rewrite(text: str, rules: Sequence[tuple[str, str]]) -> str:
+    for pattern, replacement in rules:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
 def tidy(text: str) -> str:
     """One spelling for each sign: plain minus, round brackets, lower case."""
     if len(text) > GRAMMAR["longest"]:
         raise Unreadable(_REPLIES["long"])
-    for pattern, replacement in GRAMMAR["before"]:
-        text = re.sub(pattern, replacement, text)
-    text = unicodedata.normalize("NFKC", text).lower()
-    for pattern, replacement in GRAMMAR["after"]:
-        text = re.sub(pattern, replacement, text)
-    return text.strip(" ")
+    text = unicodedata.normalize("NFKC", _rewrite(text, GRAMMAR["before"])).lower()
+    return _rewrite(text, GRAMMAR["after"]).strip(" ")
+
+
+def key(name: str) -> str:
+    """One spelling for a name, however it is typed."""
+    return _rewrite(tidy(name), GRAMMAR["labels"])
+
+
+def symbol_meant(name: str, symbols: Sequence[str]) -> str | None:
+    """The one of ``symbols`` that a SymPy symbol's name stands for, as λ stands for lam."""
+    spelt = (s for s in symbols if re.fullmatch(spelling.SYMBOLS.get(s, s), tidy(name)))
+    return name if name in symbols else next(spelt, None)
 
 
 def split(text: str) -> list[str]:
@@ -134,17 +126,22 @@ class _Parser:
         self.symbols = {name: name for name in GRAMMAR["constants"]}
         self.symbols |= {symbol.lower(): symbol for symbol in symbols}
         self.advice, self.depth = advice, 0
+        for symbol in spelling.SYMBOLS.keys() & set(symbols):
+            text = re.sub(spelling.SYMBOLS[symbol], f" {symbol} ", text)
         names = "|".join(sorted([*self.symbols, *GRAMMAR["functions"]], key=len, reverse=True))
         self.tokens = []
         for word in re.findall(f"{GRAMMAR['number']}|[a-z][a-z0-9_]*|[^ ]", text):
             # A word may be several names, as st is s times t, and may end in a number: sqrt2.
             parts = re.findall(f"{GRAMMAR['number']}|{names}|[-+*/^()!%,]", word)
             if "".join(parts) != word:
-                self.refuse(_REPLIES["unknown"].format(word))
+                self.refuse_name(word)
             self.tokens += parts
 
     def refuse(self, reply: str) -> NoReturn:
-        raise Unreadable(f"{reply} {self.advice}")
+        raise Unreadable(f"{reply} {self.advice or _REPLIES['forms']}")
+
+    def refuse_name(self, word: str) -> NoReturn:
+        raise Unreadable(f"{_REPLIES['unknown'].format(word)} {self.advice or _REPLIES['names']}")
 
     def take(self, *wanted: str) -> str:
         return self.tokens.pop(0) if self.tokens and self.tokens[0] in wanted else ""
@@ -201,6 +198,8 @@ class _Parser:
         function = GRAMMAR["functions"][name]
         if function not in ("C", "/"):
             return (function, self.nested(self.atom))
+        if name == "c" and self.tokens[0] != "(":  # the price C, and no binomial coefficient
+            self.refuse_name("C")
         self.expect("(")
         first = self.nested(self.sum)
         if not self.take(","):  # TeX gives each argument its own brackets
@@ -219,7 +218,7 @@ class _Parser:
         return tree
 
 
-def parse(text: str, symbols: Sequence[str] = (), advice: str = _REPLIES["forms"]) -> Tree:
+def parse(text: str, symbols: Sequence[str] = (), advice: str = "") -> Tree:
     """A number, or a formula in the symbols, after any leading "name ="."""
     return _Parser(re.sub(GRAMMAR["label"], "", tidy(text)), symbols, advice).whole()
 

@@ -5,6 +5,8 @@ from html import escape
 from traceback import TracebackException
 from typing import Literal
 
+from kernel_lib.exercises import _cell
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
@@ -34,9 +36,11 @@ class Verdict:
         object.__setattr__(self, "heading", self.heading or self.status)
 
     def __repr__(self) -> str:
+        _cell.seen(self)
         return f"{self.id}: {self.heading}. {self.message}".strip()
 
     def __bool__(self) -> bool:
+        _cell.seen(self)  # code that asks `if check(...)` has its own use for the verdict
         return self.status == "correct"
 
     def _repr_html_(self) -> str:
