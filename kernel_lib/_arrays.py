@@ -1,6 +1,8 @@
 """Points as arrays, with NumPy alone: the book's web pages have no scikit-learn."""
 
+import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,11 +13,21 @@ Indices = NDArray[np.intp]
 BLOCK = 2**16  # entries of a matrix to work on at once: few enough to stay in the cache
 
 
+def dense(X: Any) -> Any:
+    """A sparse matrix, such as a one-hot encoder gives, with its zeros filled in."""
+    if not hasattr(X, "toarray"):
+        return X
+    if (size := 8 * math.prod(X.shape) / 1e9) > 2:
+        raise ValueError(
+            f"This sparse matrix would take {size:.3g} GB as an array, and the limit is 2. Keep "
+            'fewer columns, or pass its Gram matrix with kernel="precomputed".'
+        )
+    return X.toarray()
+
+
 def as_points(X: ArrayLike, name: str = "X") -> Array:
     """X as finite float64 rows: narrow types would overflow or round when squared."""
-    if hasattr(X, "toarray"):
-        raise TypeError(f"Sparse data was passed for {name}. Make it dense with {name}.toarray().")
-    if np.iscomplexobj(X):
+    if np.iscomplexobj(X := dense(X)):
         raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     try:
         points = np.asarray(X, dtype=np.float64)

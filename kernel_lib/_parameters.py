@@ -26,9 +26,10 @@ class Parameters:
         return kernel
 
     def __repr__(self) -> str:
-        # With str, so that a width from a NumPy grid reads 1.3 and not np.float64(1.3).
-        params = ", ".join(f"{name}={value}" for name, value in self.get_params(False).items())
-        return f"{type(self).__name__}({params})"
+        # Numbers by str, so that a width from a NumPy grid reads 1.3 and not np.float64(1.3).
+        items = self.get_params(False).items()
+        params = (f"{name}={repr(v) if isinstance(v, str) else v}" for name, v in items)
+        return f"{type(self).__name__}({', '.join(params)})"
 
     def __sklearn_clone__(self) -> Self:
         return self

@@ -138,6 +138,8 @@ class KernelFuzzyCMeans(ClusterMixin, KernelEstimator):
 
     Attributes
     ----------
+    kernel_ : Kernel or "precomputed"
+        The kernel that was used, with a number for any width that was "scale".
     memberships_ : ndarray of shape (n, q)
         One row for each point, which sums to 1.
     labels_ : ndarray of shape (n,)
@@ -166,7 +168,7 @@ class KernelFuzzyCMeans(ClusterMixin, KernelEstimator):
     def __init__(
         self,
         n_clusters: int = 2,
-        kernel: Kernel | str = RBF(),  # noqa: B008 (kernels are frozen)
+        kernel: Kernel | str = RBF("scale"),  # noqa: B008 (kernels are frozen)
         m: float = 2.0,
         prototypes: str = "input",
         init: str | ArrayLike = "k-means++",

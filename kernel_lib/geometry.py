@@ -10,6 +10,7 @@ from sklearn.utils import check_array
 from kernel_lib._arrays import Array, as_points, blocks, frame, two_sets
 from kernel_lib._numerics.distances import mend_cancellation
 from kernel_lib._numerics.structure import structure
+from kernel_lib._numerics.threads import validating
 from kernel_lib.kernels import Kernel, require_kernels
 
 __all__ = [
@@ -127,7 +128,8 @@ def is_psd(K: ArrayLike) -> bool:
     >>> is_psd([[1, 1], [1, 1]]), is_psd([[1, 1], [1, 0]]), is_psd([[1, 1], [0, 1]])
     (True, False, False)
     """
-    A = check_array(K, dtype=[np.float64, np.float32, np.float16], input_name="K")
+    with validating:
+        A = check_array(K, dtype=[np.float64, np.float32, np.float16], input_name="K")
     n, columns = A.shape
     if n != columns:
         raise ValueError(f"K must be square, not {n} × {columns}. Pass a Gram matrix, k(X).")

@@ -110,7 +110,14 @@ class Linear(Kernel):
 
 @dataclass(frozen=True, repr=False)
 class Polynomial(Kernel):
-    """k(x, z) = (xᵀz + c)ᵖ, for a whole ``degree`` p ≥ 1 and an offset c ≥ 0.
+    """k(x, z) = (xᵀz + c)ᵖ, the polynomial kernel.
+
+    Parameters
+    ----------
+    degree : int
+        The whole number p ≥ 1.
+    c : float
+        The offset, at least 0.
 
     Examples
     --------
@@ -134,7 +141,11 @@ class Polynomial(Kernel):
 class RBF(Kernel):
     """k(x, z) = exp(−‖x − z‖² / (2σ²)), the Gaussian kernel of width ``sigma``.
 
-    scikit-learn's ``gamma`` is 1/(2σ²).
+    Parameters
+    ----------
+    sigma : float or "scale"
+        The width σ > 0, in the units of x. scikit-learn's ``gamma`` is 1/(2σ²). With "scale", an
+        estimator's ``fit`` sets σ² to half the sum of the variances of the columns of X.
 
     Examples
     --------
@@ -143,12 +154,22 @@ class RBF(Kernel):
     array([[0.6065]])
     """
 
-    sigma: float = 1.0
+    sigma: float | str = 1.0
 
     def __post_init__(self) -> None:
-        _require("sigma", self.sigma, lambda sigma: sigma > 0, "a positive, finite number")
+        if not self.awaits_data:
+            _require("sigma", self.sigma, lambda s: s > 0, 'a positive, finite number or "scale"')
+
+    @property
+    def awaits_data(self) -> bool:
+        return isinstance(self.sigma, str) and self.sigma == "scale"
 
     def _formula(self, pairs: Pairs) -> Any:
+        if self.awaits_data:
+            raise ValueError(
+                'RBF("scale") gets its width when an estimator is fitted. Use the fitted '
+                "model's kernel_, or give sigma a number."
+            )
         return pairs.math.exp(pairs.squared_distance(pairs.number(self.sigma), quick=True) / -2)
 
 
@@ -157,6 +178,11 @@ class Sigmoid(Kernel):
     """tanh(alpha · xᵀz + c), which looks like a kernel but in general has no feature map.
 
     Estimators refuse it unless they are given ``allow_indefinite=True``.
+
+    Parameters
+    ----------
+    alpha, c : float
+        The slope and the offset.
 
     Examples
     --------
@@ -226,11 +252,15 @@ class Normalized(Kernel):
 class Custom(Kernel):
     """k(x, z) = function(x, z), for a function of two points that returns one number.
 
-    That is called once for each pair, which suits small data only. With ``vectorized=True`` it is
-    ``function(X, Z)``, which returns the whole matrix, and is far quicker.
-
-    The kernel is taken to be positive semidefinite unless ``psd=False``. Estimators test that on
-    their data, and ``geometry.is_psd`` can test a Gram matrix.
+    Parameters
+    ----------
+    function : callable
+        It is called once for each pair, which suits small data only.
+    psd : bool
+        Whether it is meant to be positive semidefinite. Estimators test that on their data.
+    vectorized : bool
+        Call ``function(X, Z)`` for the whole matrix, which is far quicker. Each entry must depend
+        on its own two points alone.
 
     Examples
     --------

@@ -12,8 +12,9 @@ from kernel_lib._arrays import Array
 from kernel_lib._errors import require
 from kernel_lib._estimators.base import KernelEstimator, all_or_nothing
 from kernel_lib._estimators.data import new_points, regression_set
-from kernel_lib._estimators.ridge_fit import gram_system, least_squares, store
-from kernel_lib._numerics.least_squares import cholesky, on_features
+from kernel_lib._estimators.ridge_fit import RidgeFit
+from kernel_lib._numerics.gram_system import cholesky
+from kernel_lib._numerics.least_squares import on_features
 from kernel_lib.kernels import RBF, Kernel
 
 __all__ = ["KernelRidge"]
@@ -56,6 +57,8 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
 
     Attributes
     ----------
+    kernel_ : Kernel or "precomputed"
+        The kernel that was used, with a number for any width that was "scale".
     dual_coef_ : ndarray of the shape of y
         α, one coefficient for each training row.
     coef_ : ndarray
@@ -66,16 +69,16 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
     Examples
     --------
     >>> from kernel_lib import KernelRidge, Linear
-    >>> model = KernelRidge(Linear(), lam=5.0).fit([[1], [2]], [2, 4])
+    >>> model = KernelRidge(Linear(), lam=5.0, fit_intercept=False).fit([[1], [2]], [2, 4])
     >>> model.dual_coef_.round(3), model.predict([[3]]).round(3)
     (array([0.2, 0.4]), array([3.]))
     """
 
     def __init__(
         self,
-        kernel: Kernel | str = RBF(),  # noqa: B008 (kernels are frozen)
+        kernel: Kernel | str = RBF("scale"),  # noqa: B008 (kernels are frozen)
         lam: float = 1.0,
-        fit_intercept: bool = False,
+        fit_intercept: bool = True,
         *,
         max_rows: int = 10_000,
         allow_indefinite: bool = False,
@@ -91,15 +94,14 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
         A row of weight 2 counts as two copies of itself, and one of weight 0 is left out.
         """
         require("lam", self.lam, lambda lam: 0 <= lam < np.inf, "a finite number ≥ 0")
-        data = regression_set(self, X, y, sample_weight)
-        problem = least_squares(self, data)
-        if problem.has_few_features:  # then solve for w, since K would square the condition number
-            found = on_features(problem)
+        fit = RidgeFit(self, regression_set(self, X, y, sample_weight))
+        if fit.problem.has_few_features:  # solve for w, since K would square the condition number
+            found = on_features(fit.problem)
         else:
-            system = gram_system(self, problem)  # K and y, weighted, and centred if there is a b
-            alpha = ridge(system.K, system.y, problem.lam, system.max_condition, overwrite=True)
-            found = system.by_pseudo_inverse() if alpha is None else system.solution(alpha)
-        self._f = store(self, data, problem, found)
+            system = fit.system()  # K and y, with the weights multiplied in
+            alpha = ridge(system.K, system.y, fit.problem.lam, system.max_condition, overwrite=True)
+            found = fit.without_cholesky() if alpha is None else system.solution(alpha)
+        self._f = fit.store(found)
         return self
 
     def predict(self, X: ArrayLike) -> Array:

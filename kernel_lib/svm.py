@@ -61,8 +61,10 @@ class SVC(ClassifierMixin, SupportVectorMachine):
 
     Attributes
     ----------
+    kernel_ : Kernel or "precomputed"
+        The kernel that was used, with a number for any width that was "scale".
     classes_ : ndarray
-        The labels, sorted.
+        The labels, sorted. One that has no weight is listed, and never predicted.
     support_ : ndarray
         The training rows with αᵢ ≠ 0, in increasing order.
     support_vectors_ : ndarray
@@ -95,7 +97,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
 
     def __init__(
         self,
-        kernel: Kernel | str = RBF(),  # noqa: B008 (kernels are frozen)
+        kernel: Kernel | str = RBF("scale"),  # noqa: B008 (kernels are frozen)
         C: float = 1.0,
         solver: str = "auto",
         tol: float = 1e-4,
@@ -123,7 +125,7 @@ class SVC(ClassifierMixin, SupportVectorMachine):
             if len(self.classes_) == 2:
                 found = trainer.solve(svm_dual(trainer.gram(), 2.0 * data.y - 1, C))
             else:
-                found, self._pairs = one_vs_one(trainer, svm_dual, data.y, C)
+                found, self._pairs = one_vs_one(trainer, svm_dual, len(self.classes_), C)
         self._f = trainer.store(found)
         return self
 

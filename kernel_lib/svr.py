@@ -1,6 +1,6 @@
 """Support vector regression: its dual, and the estimator that solves it."""
 
-import math
+from math import inf
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -10,6 +10,7 @@ from kernel_lib._arrays import Array
 from kernel_lib._errors import require
 from kernel_lib._estimators.base import all_or_nothing
 from kernel_lib._estimators.data import new_points, regression_set
+from kernel_lib._estimators.defaults import or_scale, spread
 from kernel_lib._estimators.support_vectors import SupportVectorMachine, Trainer, middle_and_unit
 from kernel_lib.dual.gram import Gram
 from kernel_lib.dual.problem import Problem
@@ -35,15 +36,19 @@ class SVR(RegressorMixin, SupportVectorMachine):
     ----------
     kernel : Kernel or "precomputed"
         The kernel k. With "precomputed", X is the matrix k(X, X_train).
-    C : float
-        The price of each unit of error outside the tube. Positive and finite.
-    epsilon : float
-        The tube's half-width ε, in the units of y.
+    C : float or "scale"
+        The price of each unit of error outside the tube. "scale" is the standard deviation of y.
+    epsilon : float or "scale"
+        The tube's half-width ε, in the units of y. "scale" is a tenth of that standard deviation.
     solver, tol, max_iter, max_rows, allow_indefinite, verbose
         As for ``SVC``.
 
     Attributes
     ----------
+    kernel_ : Kernel or "precomputed"
+        The kernel that was used, with a number for any width that was "scale".
+    C_, epsilon_ : float
+        The C and ε that were used.
     support_ : ndarray
         The training rows with βᵢ ≠ 0, in increasing order.
     support_vectors_ : ndarray
@@ -71,9 +76,9 @@ class SVR(RegressorMixin, SupportVectorMachine):
 
     def __init__(
         self,
-        kernel: Kernel | str = RBF(),  # noqa: B008 (kernels are frozen)
-        C: float = 1.0,
-        epsilon: float = 0.1,
+        kernel: Kernel | str = RBF("scale"),  # noqa: B008 (kernels are frozen)
+        C: float | str = "scale",
+        epsilon: float | str = "scale",
         solver: str = "auto",
         tol: float = 1e-4,
         max_iter: int | None = None,
@@ -92,13 +97,15 @@ class SVR(RegressorMixin, SupportVectorMachine):
 
         A row of weight 2 counts as two copies of itself, and one of weight 0 is left out.
         """
-        require("C", self.C, lambda C: 0 < C < math.inf, "a positive, finite number")
-        require("epsilon", self.epsilon, lambda e: 0 <= e < math.inf, "a finite number ≥ 0")
         data = regression_set(self, X, y, sample_weight)
+        sd = spread(data.y, data.weights)
+        self.C_, self.epsilon_ = or_scale(self.C, sd), or_scale(self.epsilon, sd / 10)
+        require("C", self.C_, lambda C: 0 < C < inf, 'a positive, finite number or "scale"')
+        require("epsilon", self.epsilon_, lambda e: 0 <= e < inf, 'a finite number ≥ 0 or "scale"')
         # Shifting y moves only b, and scaling y, ε and C together scales f.
-        middle, unit = middle_and_unit(data.y, float(self.C))
-        y, epsilon = (data.y - middle) / unit, float(self.epsilon) / unit
-        C = float(self.C) / unit * data.weights
+        middle, unit = middle_and_unit(data.y, float(self.C_))
+        y, epsilon = (data.y - middle) / unit, float(self.epsilon_) / unit
+        C = float(self.C_) / unit * data.weights
         with Trainer(self, data, C) as trainer:
             found = trainer.solve(svr_dual(trainer.gram(), y, C, epsilon))
         self._f = trainer.store(found.rescaled(middle, unit))

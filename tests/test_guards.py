@@ -121,9 +121,19 @@ def test_a_missing_label_is_named_with_its_row(model, spelling):
         clone(model).fit(X, MISSING[spelling])
 
 
-def test_a_word_that_may_mean_a_gap_is_a_class_with_a_warning():
-    with pytest.warns(KernelWarning, match="'None' counts as a class") as caught:
-        assert len(SVC().fit(X, [*WORDS, "None"]).classes_) == 3
+def test_a_class_may_be_called_none():
+    assert SVC().fit(X, [*WORDS, "none"]).classes_.tolist() == ["ash", "none", "oak"]
+
+
+@pytest.mark.parametrize("Model", [SVR, KernelRidge])
+def test_a_word_among_the_targets_is_named(Model):
+    with pytest.raises(ValueError, match="'N/A'.*missing targets"):
+        Model().fit(X, [*Y[1:], "N/A"])
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(KernelWarning) as caught:
+        SVC(RBF(1e-4)).fit(X, Y)
     assert caught[0].filename == __file__
 
 

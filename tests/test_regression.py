@@ -55,7 +55,7 @@ def exact_fit(kernel, X, y, lam, intercept):
 def test_agrees_with_scikit_learn(kernel, n):
     X, y, new = problem(n)
     X[1] = X[0]
-    ours = KernelRidge(kernel, lam=0.3).fit(X, y)
+    ours = KernelRidge(kernel, lam=0.3, fit_intercept=False).fit(X, y)
     peer = kernel_ridge.KernelRidge(alpha=0.3, kernel="precomputed").fit(kernel(X), y)
     assert_allclose(ours.dual_coef_, peer.dual_coef_, atol=1e-9, strict=True)
     assert_allclose(ours.predict(new), peer.predict(kernel(new, X)), atol=1e-9, strict=True)
@@ -97,7 +97,7 @@ def test_a_rescaled_problem_gives_the_same_fit(scale):
     X, y, new = problem()
     line = KernelRidge(Linear(), lam=2 * scale**2, fit_intercept=True).fit(X * scale, y)
     assert_allclose(line.predict(new * scale), Ridge(alpha=2).fit(X, y).predict(new))
-    curve = KernelRidge(scale * RBF(scale), lam=scale).fit(X * scale, y)
+    curve = KernelRidge(scale * RBF(scale), lam=scale, fit_intercept=False).fit(X * scale, y)
     peer = kernel_ridge.KernelRidge(kernel="rbf", gamma=0.5).fit(X, y)
     assert_allclose(curve.predict(new * scale), peer.predict(new))
 
@@ -114,7 +114,7 @@ def test_a_singular_gram_matrix_gives_the_pseudo_inverse(kernel):
     X, y, new = problem(d=2)
     X, new = np.column_stack([X, 3 * X[:, 0]]), np.column_stack([new, new[:, 1]])
     alpha = np.linalg.pinv(kernel(X), rcond=1e-10) @ y
-    model = KernelRidge(kernel, lam=0).fit(X, y)
+    model = KernelRidge(kernel, lam=0, fit_intercept=False).fit(X, y)
     assert_allclose(model.dual_coef_, alpha, atol=1e-10)
     assert_allclose(model.predict(new), kernel(new, X) @ alpha, atol=1e-9)
 
@@ -200,7 +200,7 @@ def test_an_indefinite_kernel_needs_permission():
     for kernel in (Sigmoid(), Custom(lambda x, z: np.tanh(x @ z))):
         with pytest.raises(ValueError, match="allow_indefinite"):
             KernelRidge(kernel, lam=0.1).fit(X, y)
-    model = KernelRidge(Sigmoid(), lam=0.1, allow_indefinite=True).fit(X, y)
+    model = KernelRidge(Sigmoid(), 0.1, False, allow_indefinite=True).fit(X, y)
     assert_allclose(model.dual_coef_, np.linalg.solve(Sigmoid()(X) + 0.1 * np.eye(40), y))
 
 
@@ -208,7 +208,7 @@ def test_too_many_rows_are_refused_unless_no_gram_matrix_is_needed():
     X, y, new = problem(n=50_000)
     with pytest.raises(ValueError, match=r"40 GB.*max_rows=10000.*SVR"):
         KernelRidge().fit(X, y)
-    peer = Ridge(fit_intercept=False).fit(X, y)
+    peer = Ridge().fit(X, y)
     assert_allclose(KernelRidge(Linear()).fit(X, y).predict(new), peer.predict(new))
 
 

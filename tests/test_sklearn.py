@@ -82,7 +82,7 @@ def test_a_parallel_search_over_sigma_scores_each_sigma(model):
     assert len(set(scores)) == 3
     assert_allclose(scores, expected, rtol=1e-4)
     assert search.best_estimator_.kernel == RBF(sigmas[scores.argmax()])
-    assert model.kernel == RBF(1.0)
+    assert model.kernel == RBF("scale")
 
 
 @every_estimator

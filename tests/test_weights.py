@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
-from kernel_lib import RBF, SVC, SVR, KernelRidge, Linear, Polynomial
+from kernel_lib import RBF, SVC, SVR, Custom, KernelRidge, Linear, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("error")
 RANDOM = np.random.default_rng(3)
@@ -54,9 +54,9 @@ def test_ridge_counts_a_row_as_often_as_its_weight(kernel, intercept):
 @pytest.mark.parametrize(
     ("ours", "peer", "y"),
     [
-        (SVC(class_weight={True: 4}), svm.SVC(gamma=0.5, class_weight={1: 4}, tol=1e-9), T > 0),
-        (SVR(), svm.SVR(gamma=0.5, tol=1e-9), T),
-        (KernelRidge(), kernel_ridge.KernelRidge(kernel="rbf", gamma=0.5), T),
+        (SVC(RBF(), class_weight={1: 4}), svm.SVC(gamma=0.5, class_weight={1: 4}, tol=1e-9), T > 0),
+        (SVR(RBF(), 1, 0.1), svm.SVR(gamma=0.5, tol=1e-9), T),
+        (KernelRidge(RBF(), 1, False), kernel_ridge.KernelRidge(kernel="rbf", gamma=0.5), T),
         (KernelRidge(Linear(), fit_intercept=True), Ridge(), T),
     ],
 )
@@ -69,12 +69,12 @@ def test_weights_agree_with_scikit_learn_when_rows_of_the_gram_matrix_come_on_de
     X, weights = random.normal(size=(1700, 3)), random.lognormal(size=1700)
     y = X[:, 0] + random.normal(size=1700) > 0
     peer = svm.SVC(gamma=0.5, tol=1e-8).fit(X, y, weights)
-    assert_allclose(f(SVC().fit(X, y, weights)), f(peer), atol=1e-4)
+    assert_allclose(f(SVC(RBF()).fit(X, y, weights)), f(peer), atol=1e-4)
 
 
 def test_the_certificate_prices_each_slack_by_its_weight():
     model, y = SVC(C=2.0).fit(X, T > 0, WEIGHTS), np.sign(T)
-    norm = model.dual_coef_ @ RBF()(model.support_vectors_) @ model.dual_coef_
+    norm = model.dual_coef_ @ model.kernel_(model.support_vectors_) @ model.dual_coef_
     slack = np.maximum(0, 1 - y * model.decision_function(X))
     assert model.certificate_.primal == pytest.approx(norm / 2 + 2 * WEIGHTS @ slack)
     assert model.certificate_.gap < 1e-10
@@ -90,6 +90,7 @@ def test_weights_that_tie_on_paper_give_the_middle_intercept():
 @pytest.mark.parametrize("scale", [1e-12, 1e12])
 def test_only_the_weights_over_the_penalty_matter(model, scale):
     y, scaled = T > 0, {"lam": scale} if isinstance(model, KernelRidge) else {"C": 1 / scale}
+    model = SVR(C=1.0) if isinstance(model, SVR) else model
     other = clone(model).set_params(**scaled).fit(X, y, WEIGHTS * scale)
     assert_allclose(f(other), f(clone(model).fit(X, y, WEIGHTS)), atol=1e-8)
 
@@ -110,12 +111,23 @@ def test_balanced_weights_find_a_rare_class_that_no_C_can():
     assert balanced_accuracy_score(truth, found) == pytest.approx(0.76, abs=0.02)  # Φ(√2/2)
 
 
-def test_balanced_counts_weighted_rows_and_a_class_without_weight_is_gone():
+def test_balanced_counts_weighted_rows():
     y, model = np.digitize(T, [-1, 0, 1]), SVC(class_weight="balanced")
-    counts = COUNTS * (y != 1)
-    weighted = clone(model).fit(X, y, counts)
-    assert weighted.classes_.tolist() == [0, 2, 3]
-    assert_allclose(f(weighted), f(model.fit(X.repeat(counts, 0), y.repeat(counts))), atol=1e-8)
+    weighted = clone(model).fit(X, y, COUNTS)
+    assert_allclose(f(weighted), f(model.fit(X.repeat(COUNTS, 0), y.repeat(COUNTS))), atol=1e-8)
+
+
+@pytest.mark.parametrize("kernel", [RBF(), Linear(), Custom(RBF(), vectorized=True)], ids=repr)
+@pytest.mark.parametrize("gone", [[0], [1], [3], [0, 2]])
+def test_a_class_without_weight_keeps_its_column_and_never_wins(kernel, gone):
+    y = np.digitize(T, [-1, 0, 1])
+    kept = ~np.isin(y, gone)
+    model = SVC(kernel).fit(X, y, kept)
+    assert model.classes_.tolist() == [0, 1, 2, 3]
+    assert_array_equal(model.predict(X), SVC(kernel).fit(X[kept], y[kept]).predict(X))
+    assert f(model)[:, gone].max() < np.delete(f(model), gone, axis=1).min()
+    pairs = [pair for pair in model.estimators_ if np.isin(pair.classes_, gone).sum() == 1]
+    assert pairs and not np.isin([pair.predict(NEW) for pair in pairs], gone).any()
 
 
 @every_estimator

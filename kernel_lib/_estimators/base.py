@@ -16,6 +16,7 @@ Fit = TypeVar("Fit", bound=Callable[..., Any])
 
 class KernelEstimator(BaseEstimator):
     kernel: Kernel | str
+    kernel_: Kernel | str
     allow_indefinite: bool
     max_rows: int
     verbose: bool
@@ -34,6 +35,7 @@ class KernelEstimator(BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = is_precomputed(self.kernel)  # so a split takes columns too
+        tags.input_tags.sparse = True
         return tags
 
     def __getstate__(self) -> dict[str, Any]:

@@ -8,16 +8,18 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kernel_lib._arrays import Array, Indices
-from kernel_lib._errors import require, warn
+from kernel_lib._arrays import Array, Indices, dense
+from kernel_lib._errors import require
 from kernel_lib._estimators import precomputed
 from kernel_lib._estimators.base import KernelEstimator
-from kernel_lib._estimators.definiteness import check_kernel
-from kernel_lib.kernels import Kernel, KernelWarning
+from kernel_lib._estimators.defaults import with_widths
+from kernel_lib._estimators.definiteness import REMEDY, check_batches, sample
+from kernel_lib._numerics.structure import structure
+from kernel_lib._numerics.threads import validating
+from kernel_lib.kernels import Kernel
 
-# What a gap becomes when a column is turned into text, and words that may or may not mean one.
+# What a gap becomes when a column is turned into text.
 GAPS = {"", "nan", "NaN", "<NA>", "NaT"}
-DOUBTFUL = {"none", "null", "na", "n/a", "#n/a", "?"}
 
 
 class TrainingSet(NamedTuple):
@@ -43,17 +45,23 @@ def unlabelled_set(model: KernelEstimator, X: Any) -> TrainingSet:
 def regression_set(model: KernelEstimator, X: Any, y: Any, sample_weight: Any) -> TrainingSet:
     _refuse_missing(y, "target")
     X, y = _validate(model, X, y=y, multi_output=model.__sklearn_tags__().target_tags.multi_output)
-    y = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+    try:
+        with validating:
+            y = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+    except ValueError as error:
+        remedy = "Drop or fill any missing targets. For labels, use SVC."
+        raise ValueError(f"y must hold finite numbers ({error}). {remedy}") from error
     return _training_set(model, X, y, _weights(sample_weight, len(X), "sample_weight"))
 
 
 def labelled_set(
     model: KernelEstimator, X: Any, y: Any, sample_weight: Any, class_weight: Any
 ) -> tuple[TrainingSet, Any]:
-    """The rows, with each label as a class number, and the classes that have any weight."""
+    """The rows, with each label as a class number, and the classes."""
     _refuse_missing(y, "label")
     X, y = _validate(model, X, y=y)
-    check_classification_targets(y)
+    with validating:
+        check_classification_targets(y)
     classes, y = np.unique(y, return_inverse=True)
     weights = _weights(sample_weight, len(X), "sample_weight")
     weights = weights * _class_weights(class_weight, classes.tolist(), np.bincount(y, weights))[y]
@@ -62,7 +70,7 @@ def labelled_set(
         count = "only one class" if present.any() else "no class"
         which = "" if present.all() else " whose weight is above zero"
         raise ValueError(f"y has {count}{which}. At least two classes are needed.")
-    return _training_set(model, X, np.cumsum(present)[y] - 1, weights), classes[present]
+    return _training_set(model, X, y, weights), classes
 
 
 def new_points(model: KernelEstimator, X: Any) -> Array:
@@ -83,7 +91,15 @@ def _training_set(model: KernelEstimator, given: Array, y: Any, weights: Array) 
     rows = np.flatnonzero(weights)
     if len(rows) < len(X):
         X, y, weights = X[rows], y[rows], weights[rows]
-    check_kernel(model, kernel, X)
+    kernel = with_widths(kernel, X, weights)
+    model.kernel_ = model.kernel if precomputed.is_precomputed(model.kernel) else kernel
+    if not (kernel.is_psd or model.allow_indefinite):
+        raise ValueError(
+            f"{kernel} is not positive semidefinite, so it has no feature map and the "
+            f"fit may not be an optimum. {REMEDY}"
+        )
+    if not structure(kernel).known:
+        check_batches(kernel, sample(X, 64))
     return TrainingSet(kernel, X, y, weights, rows, given)
 
 
@@ -92,12 +108,13 @@ def _validate(model: KernelEstimator, X: Any, **options: Any) -> Any:
     if isinstance(X, np.ma.MaskedArray):  # else the values under the mask would count
         X = np.ma.filled(X.astype(float), np.nan)
     try:
-        return validate_data(model, X, dtype=np.float64, **options)
+        with validating:
+            return validate_data(model, dense(X), dtype=np.float64, **options)
     except (TypeError, ValueError) as error:
         if "NAType" in str(error):
             raise ValueError("X has missing values (NA). Drop those rows, or fill them.") from error
         if "string to float" in str(error):
-            remedy = 'Encode it, or pass the Gram matrix with kernel="precomputed".'
+            remedy = 'Use OneHotEncoder, or pass the Gram matrix with kernel="precomputed".'
             raise ValueError(f"X must hold numbers ({error}). {remedy}") from error
         if "is expecting" in str(error) and precomputed.is_precomputed(model.kernel):
             raise ValueError(f"{error} {precomputed.SHAPES}") from error
@@ -121,14 +138,6 @@ def _refuse_missing(y: Any, what: str) -> None:
         raise ValueError(
             f"y has {missing.sum()} missing {what}(s), such as NaN, None or a blank. The first is "
             f"{values[missing][0]!r}, in row {missing.nonzero()[0][0]}. Drop or fill those rows."
-        )
-    if doubtful := sorted(str(word) for word in words if word.strip().lower() in DOUBTFUL):
-        if what == "target":
-            raise ValueError(f"y has missing targets: {doubtful}. Drop those rows, or fill them.")
-        warn(
-            f"The label {doubtful[0]!r} counts as a class. If it marks a missing label, drop those "
-            "rows. If it is a real class, rename it to silence this warning.",
-            KernelWarning,
         )
 
 

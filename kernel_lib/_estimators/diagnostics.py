@@ -49,14 +49,18 @@ def warn_if_degenerate(kernel: Kernel, X: Array) -> None:
 def _fault(kernel: Kernel, X: Array) -> str | None:
     """What is wrong with the first 64 rows of K, if anything."""
     affine = structure(kernel).affine
-    lengths = np.sqrt(np.abs((Linear() if affine else kernel).diag(X)))
-    if lengths.max() ** 2 < 1e-305 and X.any():
+    diagonal = (Linear() if affine else kernel).diag(X)
+    if np.abs(diagonal).max() < 1e-305 and X.any():
         return "underflows to zero"
     if affine:  # no width to get wrong, and the estimators cure an offset
         return None
     K = kernel.against(X)(X[:64])
     if np.ptp(K) <= 1e-3 * np.abs(K).max():
         return "is nearly constant, so the kernel can hardly tell the points apart"
+    # A constant added to every entry tells no points apart, so take it out. A few points can be
+    # all equally alike by design, as in XOR.
+    floor = max(K.min(), 0.0) if len(X) > 8 else 0.0
+    K, lengths = K - floor, np.sqrt(np.abs(diagonal - floor))
     # Count the points that are at right angles to all others in feature space.
     lengths[lengths == 0] = 1.0
     cosines = np.abs(K) / lengths[:64, None] / lengths

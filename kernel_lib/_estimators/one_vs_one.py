@@ -20,11 +20,15 @@ Record = tuple[Certificate, int]  # of one pair: its certificate and its steps
 
 
 def one_vs_one(
-    trainer: Trainer, dual: Callable[[Gram, Array, Array], Problem], labels: Indices, C: Array
+    trainer: Trainer, dual: Callable[[Gram, Array, Array], Problem], q: int, C: Array
 ) -> tuple[Machine, list[Record]]:
     machines, supports = [], []
-    for rows, sign, K in _pairs(trainer, labels):
-        machines.append(trainer.solve(dual(K, sign, C[rows])))
+    for rows, sign, K in _pairs(trainer, q):
+        if K is None:  # a class has no weight, so a constant in favour of the other costs nothing
+            b = float(np.sign(sign.sum()))
+            machines.append(Machine(rows[:0], sign[:0], b, Certificate(0.0, 0.0, 0.0), 0))
+        else:
+            machines.append(trainer.solve(dual(K, sign, C[rows])))
         supports.append(rows[machines[-1].support])
     # Every machine goes on the union of the support vectors, so that one block of K serves all.
     support = np.unique(np.concatenate(supports))
@@ -56,17 +60,20 @@ def members(model: Any, f: Expansion, records: list[Record]) -> Iterator[tuple[A
         yield member, own
 
 
-def _pairs(trainer: Trainer, labels: Indices) -> Iterator[tuple[Indices, Array, Gram]]:
+def _pairs(trainer: Trainer, q: int) -> Iterator[tuple[Indices, Array, Gram | None]]:
     """For each pair of classes: its rows, their labels as ±1, and their Gram matrix."""
-    classes = [np.flatnonzero(labels == c) for c in range(labels.max() + 1)]
+    labels = trainer.data.y
+    classes = [np.flatnonzero(labels == c) for c in range(q)]
     points = [trainer.X[rows] for rows in classes]
     against = lru_cache(16)(lambda c: trainer.kernel.against(points[c], trainer.precise))
     within = lru_cache(16)(lambda c: against(c)(points[c]))  # shared between pairs
     scratch = np.empty(min(len(labels), WHOLE_ROWS) ** 2)  # each pair's K overwrites the last
-    for a, b in combinations(range(len(classes)), 2):
+    for a, b in combinations(range(q), 2):
         rows = np.concatenate([classes[a], classes[b]])
         sign = np.where(labels[rows] == b, 1.0, -1.0)
-        if len(rows) > WHOLE_ROWS or trainer.model.solver == "cvxpy":
+        if not (len(classes[a]) and len(classes[b])):
+            yield rows, sign, None
+        elif len(rows) > WHOLE_ROWS or trainer.K is not None or trainer.model.solver == "cvxpy":
             yield rows, sign, trainer.gram(rows)
         else:
             K, n = scratch[: len(rows) ** 2].reshape(len(rows), -1), len(classes[a])

@@ -8,7 +8,7 @@ from kernel_lib import _fuzzy, _machine
 from kernel_lib._estimators.expansion import Expansion
 from kernel_lib._numerics.prototypes import FeaturePrototypes, InputFrame, InputPrototypes
 
-FORMAT = 2
+FORMAT = 3
 
 
 def stamped(state: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +22,16 @@ def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
         raise ValueError(f"A newer kernel_lib saved this model, in format {version}. Upgrade it.")
     if version == 1:
         _from_format_1(state)
+    if version <= 2 and "n_features_in_" in state:
+        _from_format_2(state)
     return state
+
+
+def _from_format_2(state: dict[str, Any]) -> None:
+    """A fitted model took nothing from the data then, so it used what it was given."""
+    state["kernel_"] = state["kernel"]
+    if "epsilon" in state:
+        state["C_"], state["epsilon_"] = state["C"], state["epsilon"]
 
 
 def _from_format_1(state: dict[str, Any]) -> None:

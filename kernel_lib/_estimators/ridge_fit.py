@@ -3,53 +3,71 @@
 from typing import Any
 
 import numpy as np
+from scipy.linalg import pinvh
 
-from kernel_lib._arrays import in_blocks
+from kernel_lib._arrays import Array, in_blocks
 from kernel_lib._estimators import diagnostics
 from kernel_lib._estimators.base import progress
 from kernel_lib._estimators.data import TrainingSet
-from kernel_lib._estimators.definiteness import MANY_ROWS, check_gram, spread
+from kernel_lib._estimators.definiteness import RIDGE, check_gram
 from kernel_lib._estimators.expansion import Expansion
 from kernel_lib._estimators.precomputed import PICK
-from kernel_lib._numerics.least_squares import GramSystem, LeastSquares, Repeats, Solution
+from kernel_lib._numerics.gram_system import GramSystem, on_eigenvectors
+from kernel_lib._numerics.least_squares import LeastSquares, Solution, quietly
 from kernel_lib._numerics.structure import structure
 
 
-def least_squares(model: Any, data: TrainingSet) -> LeastSquares:
-    X, intercept = data.X, bool(model.fit_intercept)
-    # For a straight line with an intercept, moving the origin changes only b.
-    moves = intercept and structure(data.kernel).affine
-    origin = X.mean(axis=0) if moves else np.zeros(X.shape[1])
-    Y, lam = data.y.reshape(len(X), -1), float(model.lam)
-    problem = LeastSquares(data.kernel, origin, X - origin, Y, data.weights, lam, intercept)
-    if not problem.has_few_features:
-        diagnostics.refuse_large_gram(len(X), model.max_rows, 2, "Use SVR or a sample of the rows")
-    diagnostics.warn_if_degenerate(data.kernel, X)
-    return problem
+class RidgeFit:
+    """One fit. Repeated rows would make K singular, so each is fitted once, to its mean y."""
 
+    def __init__(self, model: Any, data: TrainingSet) -> None:
+        self.model, self.data, self.form = model, data, structure(data.kernel)
+        intercept, Y = bool(model.fit_intercept), data.y.reshape(len(data.X), -1)
+        # For a straight line with an intercept, moving the origin changes only b.
+        self.origin = np.median(data.X, axis=0) * (intercept and self.form.affine)
+        X, first, which = np.unique(data.X, axis=0, return_index=True, return_inverse=True)
+        self.which = which.ravel()
+        weights, means = np.bincount(self.which, data.weights), Y[first]
+        self.shares = (data.weights / weights[self.which])[:, None]
+        np.add.at(means, self.which, self.shares * (Y - means[self.which]))
+        self.scatter, lam = Y - means[self.which], float(model.lam)
+        self.problem = LeastSquares(data.kernel, X - self.origin, means, weights, lam, intercept)
+        if not self.problem.has_few_features:
+            remedy = "Use SVR or a sample of the rows"
+            diagnostics.refuse_large_gram(len(X), model.max_rows, 2, remedy)
+        diagnostics.warn_if_degenerate(data.kernel, data.X)
 
-def gram_system(model: Any, problem: LeastSquares) -> GramSystem:
-    kernel, repeats, known = problem.kernel, Repeats.of(problem), structure(problem.kernel).known
-    Z, n = repeats.Z, len(repeats.Z)
-    with progress(model, "rows of K", n) as bar:
-        K = in_blocks(kernel.against(Z, precise=not known), Z, bar.update)
-    if not known:
-        sample = spread(n, MANY_ROWS)
-        check_gram(model, kernel, K[np.ix_(sample, sample)])
-    return GramSystem(problem, repeats, K)
+    def gram(self) -> Array:
+        kernel, X = self.problem.kernel, self.problem.X
+        with progress(self.model, "rows of K", len(X)) as bar:
+            return in_blocks(kernel.against(X, precise=not self.form.known), X, bar.update)
 
+    def system(self) -> GramSystem:
+        K, allowed = self.gram(), self.model.allow_indefinite
+        self.convex = self.form.known or check_gram(self.problem.kernel, K, RIDGE, allowed)
+        return GramSystem(self.problem, K)
 
-def store(model: Any, data: TrainingSet, problem: LeastSquares, found: Solution) -> Expansion:
-    """Set the model's fitted attributes, and return its f."""
-    if not (np.isfinite(found.coef).all() and np.isfinite(found.alpha).all()):
-        raise ValueError("The coefficients overflow. Scale X and y, or use a larger lam.")
-    column = 0 if data.y.ndim == 1 else slice(None)
-    kernel, origin = PICK if data.precomputed else data.kernel, problem.origin
-    precise = not structure(kernel).known
-    f = Expansion(kernel, origin, found.Z, found.coef[:, column], found.b[column], precise)
-    diagnostics.judge_ridge(data, f, found.error, problem.lam)
-    model.dual_coef_ = np.zeros((len(data.given), *data.y.shape[1:]))
-    model.dual_coef_[data.rows] = found.alpha[:, column]
-    b = f(np.zeros((1, len(origin))))[0] if origin.any() else f.b
-    model.intercept_ = float(b) if data.y.ndim == 1 else b
-    return f
+    def without_cholesky(self) -> Solution:
+        K = self.gram()  # afresh, since Cholesky wrote over the first
+        if self.convex:
+            return on_eigenvectors(self.problem, K)
+        system = GramSystem(self.problem, K)
+        return system.solution(pinvh(system.K + self.problem.lam * np.eye(len(K))) @ system.y)
+
+    @quietly
+    def store(self, found: Solution) -> Expansion:
+        """Set the model's fitted attributes, and return its f."""
+        model, data, origin, lam = self.model, self.data, self.origin, self.problem.lam
+        alpha = self.shares * found.alpha[self.which]
+        alpha += data.weights[:, None] * self.scatter / (lam or np.inf)
+        if not (np.isfinite(found.coef).all() and np.isfinite(alpha).all()):
+            raise ValueError("The coefficients overflow. Scale X and y, or use a larger lam.")
+        column = 0 if data.y.ndim == 1 else slice(None)
+        kernel, precise = PICK if data.precomputed else data.kernel, not self.form.known
+        f = Expansion(kernel, origin, found.Z, found.coef[:, column], found.b[column], precise)
+        diagnostics.judge_ridge(data, f, found.error, lam)
+        model.dual_coef_ = np.zeros((len(data.given), *data.y.shape[1:]))
+        model.dual_coef_[data.rows] = alpha[:, column]
+        b = f(np.zeros((1, len(origin))))[0] if origin.any() else f.b
+        model.intercept_ = float(b) if data.y.ndim == 1 else b
+        return f

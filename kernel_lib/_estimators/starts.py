@@ -8,10 +8,10 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_random_state
 from tqdm import tqdm
 
-from kernel_lib._arrays import as_points
+from kernel_lib._arrays import as_points, in_blocks
 from kernel_lib._errors import require
-from kernel_lib._estimators import definiteness
 from kernel_lib._estimators.data import TrainingSet
+from kernel_lib._estimators.definiteness import CLUSTERS, REMEDY, check_gram
 from kernel_lib._estimators.diagnostics import refuse_large_gram, warn_if_degenerate
 from kernel_lib._numerics.prototypes import (
     FeatureSpace,
@@ -21,6 +21,7 @@ from kernel_lib._numerics.prototypes import (
     State,
     shares,
 )
+from kernel_lib._numerics.structure import structure
 
 
 def make_space(model: Any, data: TrainingSet) -> Space:
@@ -32,7 +33,7 @@ def make_space(model: Any, data: TrainingSet) -> Space:
         raise ValueError(f'prototypes must be "input" or "feature", not {model.prototypes!r}.')
     if isinstance(model.init, str) and model.init not in ("k-means++", "random"):
         raise ValueError(f'init must be "k-means++", "random" or an array, not {model.init!r}.')
-    kernel, X, q = data.kernel, data.given, int(model.n_clusters)
+    kernel, X, q, allowed = data.kernel, data.given, int(model.n_clusters), model.allow_indefinite
     if len(np.unique(X[: 10 * q], axis=0)) < q and (count := len(np.unique(X, axis=0))) < q:
         raise ValueError(
             f"n_clusters={q} needs as many distinct points, but X has {count} "
@@ -43,11 +44,13 @@ def make_space(model: Any, data: TrainingSet) -> Space:
         space = InputSpace(kernel, X)
     else:
         refuse_large_gram(len(X), model.max_rows, 2, 'Use prototypes="input" or a sample of rows')
+        if not structure(kernel).known:
+            check_gram(kernel, in_blocks(kernel.against(data.X), data.X), CLUSTERS, allowed)
         space = GramSpace(kernel, data.X, X) if data.precomputed else FeatureSpace(kernel, X)
-        if space.P.min() < -definiteness.CLUSTERS and not model.allow_indefinite:
+        if space.P.min() < -CLUSTERS and not allowed:
             raise ValueError(
                 f"There are negative squared distances under {kernel}, so it is not positive "
-                f"semidefinite. {definiteness.REMEDY}"
+                f"semidefinite. {REMEDY}"
             )
     warn_if_degenerate(kernel, data.X)
     return space

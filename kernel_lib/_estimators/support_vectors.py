@@ -13,7 +13,7 @@ from kernel_lib._errors import require
 from kernel_lib._estimators import diagnostics
 from kernel_lib._estimators.base import KernelEstimator, progress
 from kernel_lib._estimators.data import TrainingSet
-from kernel_lib._estimators.definiteness import MANY_ROWS, check_gram, spread
+from kernel_lib._estimators.definiteness import MACHINES, check_gram, sample
 from kernel_lib._estimators.expansion import Expansion
 from kernel_lib._estimators.precomputed import PICK
 from kernel_lib._numerics.structure import structure
@@ -24,6 +24,7 @@ from kernel_lib.dual.problem import Problem
 from kernel_lib.dual.solve import SOLVERS, solve
 
 WHOLE_ROWS = 1500  # up to here, computing all of K is quicker than choosing rows
+TESTED_ROWS = 10_000  # of a user's function. Past here, K does not fit in memory to be tested.
 # Past this bound on Σ|βᵢ|·k(x, x), errors of 1e-12 in K could show in f. So take every digit.
 PRECISE_ABOVE = 1e7
 
@@ -45,7 +46,6 @@ class Machine(NamedTuple):
 
 
 class SupportVectorMachine(KernelEstimator):
-    C: float
     solver: str
     tol: float
     max_iter: int | None
@@ -75,7 +75,17 @@ class Trainer:
             self.form.gaussian
             and float(C.max()) * len(C) * float(self.kernel.diag(self.X).max()) > PRECISE_ABOVE
         )
+        self.K, self.convex = (None, True) if self.form.known else self._tested_gram()
         diagnostics.warn_if_degenerate(self.kernel, self.X)
+
+    def _tested_gram(self) -> tuple[Array | None, bool]:
+        """All of K, where that can be held, and whether it is semidefinite."""
+        data, kernel = self.data, self.kernel
+        X = self.X if data.precomputed else sample(self.X, TESTED_ROWS)
+        at_hand = data.precomputed and len(X) == len(data.given)
+        K = data.given if at_hand else in_blocks(kernel.against(X, self.precise), X)
+        convex = check_gram(kernel, K, MACHINES, self.model.allow_indefinite) and kernel.is_psd
+        return K if len(X) == len(self.X) else None, convex
 
     def __enter__(self) -> Self:
         self.bar = progress(self.model, "steps")
@@ -88,6 +98,8 @@ class Trainer:
         X = self.X[rows]
         if self.model.solver == "cvxpy":
             diagnostics.refuse_large_gram(len(X), self.model.max_rows, 12, 'Use solver="auto"')
+        if self.K is not None:
+            return WholeGram(self.K[rows if isinstance(rows, slice) else np.ix_(rows, rows)])
         against = self.kernel.against(X, self.precise)
         if len(X) <= WHOLE_ROWS:
             return WholeGram(in_blocks(against, X))
@@ -100,9 +112,7 @@ class Trainer:
     def solve(self, problem: Problem) -> Machine:
         """Solve it, and warn or refuse unless the answer can be trusted."""
         model, kernel, n = self.model, self.data.kernel, len(problem.y)
-        if not self.form.known:
-            K = problem.K.block(spread(n, MANY_ROWS if n <= WHOLE_ROWS else 500))
-            problem = replace(problem, convex=check_gram(model, kernel, K) and kernel.is_psd)
+        problem = problem if self.convex else replace(problem, convex=False)
         if not problem.convex and (model.solver == "cvxpy" or math.isinf(problem.C)):
             raise ValueError(
                 f'K is not positive semidefinite for {kernel}. Use solver="auto" and a finite C.'

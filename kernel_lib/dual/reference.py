@@ -1,8 +1,6 @@
 """The reference solver: the problem as printed, handed to cvxpy."""
 
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -51,16 +49,19 @@ def maximise(
     constraints = [cp.sum(v) == 0, v[below] >= lower[below], v[above] <= upper[above]]
     programme = cp.Problem(cp.Maximize(W), constraints)
 
-    tolerances = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], accuracy)
-    with suppress(cp.SolverError), warnings.catch_warnings(action="ignore"):  # we judge the result
-        programme.solve(cp.CLARABEL, max_iter=max_steps, **tolerances)
-    if np.isinf(problem.C) and programme.status in (cp.UNBOUNDED, cp.UNBOUNDED_INACCURATE):
+    # programme.solve(), step by step. That would warn of an inaccurate answer, which the
+    # certificate judges, and no warning can be silenced in one thread alone.
+    options = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], accuracy)
+    options["max_iter"] = max_steps
+    data, chain, inverse = programme.get_problem_data(cp.CLARABEL, solver_opts=options)
+    found = chain.invert(chain.solve_via_data(programme, data, solver_opts=options), inverse)
+    if np.isinf(problem.C) and found.status in (cp.UNBOUNDED, cp.UNBOUNDED_INACCURATE):
         raise ValueError(
             "The classes are not separable: cvxpy finds the dual unbounded. Use a finite C."
         )
-    if v.value is None:
+    if v.id not in found.primal_vars:
         return None, 0
-    return snap(problem, unit * v.value), int(programme.solver_stats.num_iters or 0)
+    return snap(problem, unit * found.primal_vars[v.id]), int(found.attr["num_iters"])
 
 
 def snap(problem: Problem, beta: Array) -> Array:

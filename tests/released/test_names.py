@@ -11,11 +11,20 @@ from kernel_lib import exercises
 from tests.released import record
 
 NAMES, SIGNATURES = record.read("names"), record.read("signatures")
+# CHANGELOG.md has the upgrade step for each.
+NEW_DEFAULTS = {
+    **{(model, "kernel"): "RBF(sigma='scale')" for model in ("SVC", "SVR", "KernelRidge")},
+    ("KernelFuzzyCMeans", "kernel"): "RBF(sigma='scale')",
+    ("KernelRidge", "fit_intercept"): "True",
+    ("SVR", "C"): "'scale'",
+    ("SVR", "epsilon"): "'scale'",
+}
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_a_released_call_still_works(name):
-    released, today = SIGNATURES[name], record.parameters(pkgutil.resolve_name(name))
+    short, today = name.removeprefix("kernel_lib."), record.parameters(pkgutil.resolve_name(name))
+    released = [[p, kind, NEW_DEFAULTS.get((short, p), was)] for p, kind, was in SIGNATURES[name]]
     assert [p for p in today if p in released] == released
     positional = [p for p in released if "POSITIONAL" in p[1]]
     assert today[: len(positional)] == positional

@@ -45,7 +45,8 @@ def test_a_loaded_model_gives_the_released_outputs_and_can_be_saved_again(name):
 def test_a_loaded_model_can_be_fitted_again(name, prepare):
     model = record.fit(prepare(pickle.loads(stored(name))), name, DATA, MODELS[name]["targets"])
     # A solver may stop anywhere within its tolerance, so only the predictions are held.
-    assert_as_released(model, name, MODELS[name]["outputs"].keys() & record.METHODS, 1e-2)
+    methods = ["predict"] if "weightless" in name else record.METHODS  # that class gains a column
+    assert_as_released(model, name, MODELS[name]["outputs"].keys() & methods, 1e-2)
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -54,11 +55,19 @@ def test_a_loaded_model_keeps_its_parameters(name):
     assert model.get_params() == typed.get_params()
 
 
+@pytest.mark.parametrize("name", [name for name in MODELS if "unfitted" not in name])
+def test_a_loaded_model_says_what_it_used(name):
+    model = pickle.loads(stored(name))
+    assert model.kernel_ == model.kernel
+    if "svr" in name:
+        assert (model.C_, model.epsilon_) == (model.C, 0.1)
+
+
 def test_a_model_from_a_newer_library_is_refused():
     model = pickle.loads(stored("format-1/svr"))
-    assert model.__getstate__()["_format"] == 2
+    assert model.__getstate__()["_format"] == 3
     with pytest.raises(ValueError, match="newer kernel_lib.*Upgrade"):
-        clone(model).__setstate__(model.__getstate__() | {"_format": 3})
+        clone(model).__setstate__(model.__getstate__() | {"_format": 4})
 
 
 def test_an_unfitted_model_stays_unfitted():
