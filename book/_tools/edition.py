@@ -3,7 +3,6 @@
 make lab, the zip and each page's download all give these, and never the sources.
 """
 
-import hashlib
 import posixpath
 import re
 from pathlib import Path
@@ -12,12 +11,12 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from book._tools import equations, ledger, progress, source_pages
+from book._tools import equations, lab_links, ledger, progress, source_pages, stamps
 from book._tools.notebooks import METADATA, ROOT, pages, read, source_of
 
-STAMP, FORMAT = "kernel_book", 1
 # The API reference is made by Sphinx. In Jupyter, help() gives the same text.
 PAGES = [page for page in pages() if page != "book/appendix/api"]
+SUMMARY = "book/appendix/summary"
 # jupyterlab-myst colours a box by these classes alone: red, green, amber, grey, or else blue.
 LOOKS = {
     "slip": "danger",
@@ -33,29 +32,22 @@ def file_name(page: str) -> str:
     return f"{page.removeprefix('book/')}.ipynb"
 
 
-def fingerprint(cell: NotebookNode) -> str:
-    """Of what a student can type. Running a cell does not change it."""
-    return hashlib.sha256(f"{cell.cell_type}\n{cell.source.strip()}".encode()).hexdigest()[:10]
-
-
-def fingerprints(notebook: NotebookNode) -> list[str]:
-    """Empty cells do not count, since Shift-Enter on the last cell adds one."""
-    return [fingerprint(cell) for cell in notebook.cells if cell.source.strip()]
-
-
 def notebook(page: str) -> NotebookNode:
     path = source_of(page)
     made = read(path) if path.suffix == ".ipynb" else _from_markdown(page)
     labels = re.findall(r"^\$\$ \((.+)\)$", equations.prose(path), re.M)
+    made.cells, places = lab_links.cut(made.cells)
     for cell in made.cells:
         if cell.cell_type == "markdown":
-            cell.source = _with_looks(_with_links(_with_numbers(cell.source, labels)))
+            linked = lab_links.to_sections(_with_links(cell.source), page)
+            linked = lab_links.to_equations(linked, page, labels, places)
+            cell.source = _with_looks(_with_numbers(linked, labels))
             continue
         cell.outputs, cell.execution_count = [], None
         if "folded" in cell.metadata.get("tags", []):  # its first line shows, so add a neutral one
             cell.source = f"# The check behind the answer above.\n{cell.source}"
     made.cells.append(new_markdown_cell(_way_on(page), id="way-on"))
-    made.metadata[STAMP] = {"format": FORMAT, "cells": " ".join(fingerprints(made))}
+    made.metadata[stamps.KEY] = stamps.stamp(made)
     return made
 
 
@@ -70,9 +62,12 @@ def _from_markdown(page: str) -> NotebookNode:
         cells = [new_markdown_cell(said, id="text"), new_code_cell(code, id="progress")]
     else:
         whole = source_of(page).read_text("utf-8")
-        whole = ledger.filled_in(whole, ROOT) if page == ledger.PAGE else whole
-        sections = re.split(r"\n+(?=## )", whole.strip())
-        cells = [new_markdown_cell(part, id=f"text-{i}") for i, part in enumerate(sections)]
+        if page == ledger.PAGE:  # out of the web page's wrapper, each entry can begin a cell
+            whole = ledger.filled_in(whole, ROOT)
+            whole = re.sub(r"^:::\{div\} kl-ledger\n(.*?)\n:::$", r"\1", whole, flags=re.S | re.M)
+        if page == SUMMARY:
+            whole = lab_links.to_claims(whole)
+        cells = [new_markdown_cell(whole, id="text-0")]
     return new_notebook(cells=cells, metadata=METADATA)
 
 
@@ -84,8 +79,7 @@ def _with_numbers(text: str, labels: list[str]) -> str:
         tag = rf" \tag{{{labels.index(found[2]) + 1}}}" if found[2] else ""
         return f"$$\n\\begin{{equation*}}\n{tex}{tag}\n\\end{{equation*}}\n$$"
 
-    text = equations.DISPLAY.sub(display, text)
-    return re.sub(r"\{eq\}`(.+?)`", lambda found: f"({labels.index(found[1]) + 1})", text)
+    return equations.DISPLAY.sub(display, text)
 
 
 def _with_links(text: str) -> str:
