@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris, load_wine
 from sklearn.preprocessing import scale
 
-from kernel_lib import RBF, KernelWarning, Linear, Normalized, Polynomial
+from kernel_lib import RBF, Exp, KernelWarning, Linear, Normalized, Polynomial
 from kernel_lib._estimators.diagnostics import warn_if_degenerate
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -20,6 +20,8 @@ CLOUD = np.random.default_rng(0).normal(size=(200, 3))
         (5 * RBF() * Polynomial(), 1000 * CLOUD, "identity"),
         (RBF(), np.repeat(1000 * CLOUD, 2, axis=0), "identity"),
         (RBF(), load_wine().data, "identity"),
+        (Exp(RBF(0.01)), CLOUD, "identity"),
+        ((RBF(0.01) + 1) ** 2, CLOUD, "identity"),
         (RBF(1e3), CLOUD, "constant"),
         (RBF(), 1e-150 * CLOUD, "constant"),
         (Polynomial(), 1e-4 * CLOUD, "constant"),
@@ -56,6 +58,8 @@ def test_unscaled_svmguide1_warns(reference_data):
         (RBF(), np.repeat(9 * np.eye(8), 20, axis=0)),  # categories
         (Linear(), CLOUD + 1e9),
         (Polynomial(), CLOUD),
+        (Exp(RBF()), CLOUD),
+        (Polynomial(), np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])),  # K = 8I + 1
     ],
 )
 def test_ordinary_data_raises_no_alarm(kernel, X):

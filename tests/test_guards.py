@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import RFE
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import OneHotEncoder
 
 from kernel_lib import (
     RBF,
@@ -97,6 +99,50 @@ def test_one_wrong_entry_in_a_large_matrix_is_found():
     K[15, 1599] = 0.5  # a row that an even sample leaves out
     with pytest.raises(ValueError, match="not symmetric"):
         SVR("precomputed").fit(K, K[0])
+
+
+@every_estimator
+@pytest.mark.parametrize("form", ["matrices", "precomputed"])
+def test_one_impossible_pair_in_a_large_matrix_is_found(model, form):
+    def k(X, Z):  # rows 15 and 46, which no even sample takes, are too alike
+        pair = (X == 15) & (Z.T == 46) | (X == 46) & (Z.T == 15)
+        return np.where(pair, 1.5, RBF(2.0)(X, Z))
+
+    x, exact = np.arange(1600.0)[:, None], form == "precomputed"
+    model = clone(model).set_params(kernel=form if exact else Custom(k, vectorized=True))
+    with pytest.raises(ValueError, match="not positive semidefinite"):
+        model.fit(k(x, x) if exact else x, np.arange(1600) % 3)
+
+
+@every_estimator
+def test_one_long_feature_vector_hides_no_negative_eigenvalue(model):
+    K = RBF(2.0)(X) - RBF(0.5)(X) / 20
+    K[0, 0] = 1e16
+    with pytest.raises(ValueError, match="not positive semidefinite"):
+        clone(model).set_params(kernel="precomputed").fit(K, Y)
+
+
+@every_estimator
+@pytest.mark.parametrize(
+    "k",
+    [
+        lambda X, Z: RBF(Z.std())(X, Z),
+        lambda X, Z: RBF(np.vstack([X, Z]).std())(X, Z),
+        lambda X, Z: (X - X.mean(axis=0)) @ (Z - Z.mean(axis=0)).T,
+    ],
+)
+def test_a_function_that_depends_on_its_batch_is_refused(model, k):
+    with pytest.raises(ValueError, match="depending on the other rows"):
+        clone(model).set_params(kernel=Custom(k, vectorized=True)).fit(X, Y)
+
+
+@every_estimator
+def test_sparse_points_are_their_values_unless_those_would_not_fit(model):
+    hot = OneHotEncoder().fit_transform(np.c_[Y, Y, Y, np.arange(40) % 3])
+    expected = clone(model).fit(hot.toarray(), Y).predict(hot.toarray())
+    assert_array_equal(clone(model).fit(hot, Y).predict(hot), expected)
+    with pytest.raises(ValueError, match="320 GB.*precomputed"):
+        clone(model).fit(sparse.csr_array((40, 10**9)), Y)
 
 
 WORDS = ["ash"] * 20 + ["oak"] * 19

@@ -108,8 +108,8 @@ def test_the_geometry_is_that_of_the_plain_formula(kernel):
     ("ours", "peer"),
     [
         (SVC(), svm.SVC(tol=1e-9)),
-        (SVR(), svm.SVR(tol=1e-9)),
-        (KernelRidge(), kernel_ridge.KernelRidge()),
+        (SVR(C=1, epsilon=0.1), svm.SVR(tol=1e-9)),
+        (KernelRidge(fit_intercept=False), kernel_ridge.KernelRidge()),
     ],
 )
 def test_the_fit_is_scikit_learns_on_the_same_matrix(kernel, ours, peer):
@@ -159,7 +159,7 @@ def test_a_precomputed_matrix_keeps_its_columns_when_rows_have_no_weight(model):
 
 
 def test_the_pairwise_models_of_a_precomputed_fit_read_the_same_columns():
-    given, direct = SVC("precomputed").fit(RBF()(X), Y), SVC().fit(X, Y)
+    given, direct = SVC("precomputed").fit(RBF()(X), Y), SVC(RBF()).fit(X, Y)
     for ours, theirs in zip(given.estimators_, direct.estimators_, strict=True):
         assert_allclose(output(ours, RBF()(NEW, X)), output(theirs, NEW), atol=1e-7)
 

@@ -12,6 +12,7 @@ from sklearn.linear_model import Ridge
 from kernel_lib import (
     RBF,
     Custom,
+    Exp,
     KernelRidge,
     KernelWarning,
     Linear,
@@ -39,13 +40,14 @@ def problem(n=40, d=3, seed=0):
     return X, np.sin(X[:, 0]) + 2 + 0.1 * random.normal(size=n), new
 
 
-def exact_fit(kernel, X, y, lam, intercept):
+def exact_fit(kernel, X, y, lam, intercept, weights=None):
     """The fitted values at 300 digits, with λ = 0 as a limit."""
     n = len(X)
     with mp.workdps(300):
         K = mp.matrix(exact_gram(kernel, X).tolist())
         A = mp.ones(n + 1) if intercept else mp.eye(n + 1)
-        A[:n, :n], A[n, n] = K + mp.mpf(lam or 1e-120) * mp.eye(n), int(not intercept)
+        ridge = mp.diag(list(1 / weights)) if weights is not None else mp.eye(n)
+        A[:n, :n], A[n, n] = K + mp.mpf(lam or 1e-120) * ridge, int(not intercept)
         solution = mp.lu_solve(A, [*y, 0])
         return np.array([float(f + solution[n]) for f in K * solution[:n, 0]])
 
@@ -160,6 +162,29 @@ def test_each_fit_is_right_or_says_so_and_many_are_right_and_quiet(distort, floo
         assert_allclose(fitted, exact_fit(kernel, X, y, lam, intercept), atol=1e-4, rtol=0)
         quiet += 1
     assert quiet >= floor  # of 36
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize(
+    ("kernel", "stretch", "lam"),
+    [
+        (RBF(1.5), 1, 1.0),
+        (Exp(Linear()), 8, 1.0),
+        (Linear(), 1e9, 0.0),
+        (Polynomial(3), 1e3, 1e-6),
+        (RBF(2.0) * Polynomial(4), 1e3, 1.0),
+        (Custom(np.dot), 1e8, 1.0),
+        (Custom(np.dot), 1e9, 0.0),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("heavy", [[], [3], [3, 4, 5, 6, 7]], ids=len)
+def test_one_long_row_or_a_few_heavy_ones_spoil_no_other(kernel, stretch, lam, intercept, heavy):
+    X, y, _ = problem(n=12, d=2)
+    X[0], weights = [0.6 * stretch, 0.8 * stretch], np.ones(12)
+    weights[heavy] = 1e16
+    model = KernelRidge(kernel, lam, intercept).fit(X, y, weights)
+    assert_allclose(model.predict(X), exact_fit(kernel, X, y, lam, intercept, weights), atol=1e-5)
 
 
 def test_a_quintic_in_calendar_years_says_that_rounding_hid_a_direction():

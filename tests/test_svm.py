@@ -52,7 +52,7 @@ def test_the_attributes_are_the_model(kernel):
 @pytest.mark.parametrize("max_iter", [5, None])
 def test_the_certificate_is_that_of_the_returned_model(max_iter):
     X, y = MOONS
-    model = SVC(C=3.0, max_iter=max_iter).fit(X, y)
+    model = SVC(RBF(), C=3.0, max_iter=max_iter).fit(X, y)
     beta = model.dual_coef_
     half_norm = beta @ RBF()(model.support_vectors_) @ beta / 2
     primal = half_norm + 3 * np.maximum(0, 1 - (2 * y - 1) * model.decision_function(X)).sum()

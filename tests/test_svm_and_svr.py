@@ -78,7 +78,8 @@ def test_an_indefinite_kernel_is_refused_or_certifies_nothing(Machine, kernel):
         Machine(kernel, solver="cvxpy", allow_indefinite=True).fit(X, Y)
     model = Machine(kernel, C=0.1, allow_indefinite=True).fit(X, Y)
     assert np.isnan(list(vars(model.certificate_).values())).all()
-    peer = getattr(svm, Machine.__name__)(kernel="sigmoid", gamma=1, C=0.1, tol=1e-8).fit(X, Y)
+    peer = getattr(svm, Machine.__name__)(kernel="sigmoid", gamma=1, C=0.1, tol=1e-8)
+    peer.set_params(**({"epsilon": model.epsilon_} if Machine is SVR else {})).fit(X, Y)
     assert_allclose(model.predict(X), peer.predict(X), atol=1e-3)
 
 

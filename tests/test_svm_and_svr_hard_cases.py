@@ -69,7 +69,7 @@ def test_a_quadratic_far_from_the_origin_is_right_or_says_so(start):
 
 def test_targets_far_from_zero():
     X = column(0, 1, 2, 3, 4)
-    model = SVR(Linear(), epsilon=0.5).fit(X, 1e15 + X[:, 0])
+    model = SVR(Linear(), C=1, epsilon=0.5).fit(X, 1e15 + X[:, 0])
     assert_array_equal(model.predict(X) - 1e15, 0.5 + 0.75 * X[:, 0])
 
 
@@ -137,7 +137,7 @@ def test_the_flattest_line_in_the_tube_at_any_scale(solver, unit, C):
 
 def test_one_wild_target_does_not_loosen_the_fit():
     X, y = noisy(80)
-    mild, wild = (SVR().fit(X, [top, *y[1:]]).predict(X) for top in (100, 1e15))
+    mild, wild = (SVR(RBF(), 1, 0.1).fit(X, [top, *y[1:]]).predict(X) for top in (100, 1e15))
     assert_allclose(wild, mild, atol=1e-9)  # outside the tube, only the side matters
 
 
@@ -187,7 +187,7 @@ def test_large_coefficients_do_not_magnify_rounding_in_the_distances(Machine):
     grid = 8.0 * np.indices((6, 6, 6)).reshape(3, -1).T + 0.1
     X, y = np.vstack([grid, grid + [1e-4, 0, 0]]), np.repeat([-1.0, 1], 216)
     gaps = np.tile(X[216:, 0] - X[:216, 0], 2)
-    model = Machine(C=1e9, tol=1e-3, **({"epsilon": 0} if Machine is SVR else {})).fit(X, y)
+    model = Machine(RBF(), C=1e9, tol=1e-3, **({"epsilon": 0} if Machine is SVR else {})).fit(X, y)
     assert_allclose(model.dual_coef_, y / -np.expm1(-(gaps**2) / 2), rtol=1e-6)
     assert_allclose(getattr(model, "decision_function", model.predict)(X), y, atol=1e-6)
 
@@ -240,6 +240,6 @@ def test_every_multiplier_at_C_gives_the_middle_intercept(solver):
 @every_solver
 @pytest.mark.parametrize("y", [[0.6, 0.7, 0.6, 1.4], [1, 1, 1, 1]])
 def test_targets_inside_the_tube_give_their_midrange(solver, y):
-    model = SVR(epsilon=0.5, solver=solver).fit(column(0, 1, 2, 3), y)
+    model = SVR(RBF(), C=1, epsilon=0.5, solver=solver).fit(column(0, 1, 2, 3), y)
     assert model.support_.size == model.certificate_.gap == 0
     assert_allclose(model.predict(column(-9, 1)), 1, atol=1e-12)

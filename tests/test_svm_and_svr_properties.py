@@ -48,12 +48,12 @@ def test_negated_targets_negate_the_model(Machine, seed):
 @pytest.mark.parametrize("s", [1e-40, 7.0, 1e40])
 def test_a_rescaled_problem_has_the_same_model(Machine, seed, s):
     X, y, C = draw(Machine, seed)
-    gaussian, linear = f(Machine(C=C), X, y), f(Machine(Linear(), C=C), X, y)
+    gaussian, linear = f(Machine(RBF(), C=C), X, y), f(Machine(Linear(), C=C), X, y)
     assert_allclose(f(Machine(RBF(s), C=C), s * X, y), gaussian, atol=1e-7)
     assert_allclose(f(Machine(s * RBF(), C=C / s), X, y), gaussian, atol=1e-7)
     assert_allclose(f(Machine(Linear(), C=C / s**2), s * X, y), linear, atol=1e-7)
     if Machine is SVR:
-        assert_allclose(f(SVR(C=s * C, epsilon=s / 10), X, s * y) / s, gaussian, atol=1e-7)
+        assert_allclose(f(SVR(RBF(), s * C, s * y.std() / 10), X, s * y) / s, gaussian, atol=1e-7)
 
 
 def test_the_optimum_is_that_of_the_primal_in_explicit_features(Machine, seed):
@@ -61,7 +61,7 @@ def test_the_optimum_is_that_of_the_primal_in_explicit_features(Machine, seed):
     features = polynomial_features(X, 2, 1.0)
     w = cp.Variable(features.shape[1])
     fitted = features @ w + cp.Variable()
-    excess = 1 - cp.multiply(y, fitted) if Machine is SVC else cp.abs(y - fitted) - 0.1
+    excess = 1 - cp.multiply(y, fitted) if Machine is SVC else cp.abs(y - fitted) - y.std() / 10
     primal = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(cp.pos(excess))))
     best = primal.solve(cp.CLARABEL)
     found = Machine(Polynomial(2, 1.0), C=C).fit(X, y).certificate_

@@ -32,7 +32,7 @@ def test_it_agrees_with_scikit_learn(solver, epsilon, kernel, settings):
 @pytest.mark.parametrize("tol", [1e-4, 1e-8])
 def test_it_agrees_with_scikit_learn_with_many_free_vectors(tol):
     X, y = make_friedman1(1800, 5, noise=1.0, random_state=0)
-    ours = SVR(RBF(0.25), C=10.0, tol=tol).fit(X, y)
+    ours = SVR(RBF(0.25), C=10.0, epsilon=0.1, tol=tol).fit(X, y)
     assert np.sum(np.abs(ours.dual_coef_) < 10) > CHEAP_FREE  # too many for the exact finish
     assert ours.certificate_.gap <= tol
     assert_allclose(
@@ -82,5 +82,5 @@ def test_rounding_error_makes_no_support_vector(n):
     peer = svm.SVR(gamma=1 / 8, tol=1e-9).fit(X, y)
     for seed in range(10):
         order = np.random.default_rng(seed).permutation(n)
-        ours = SVR(RBF(2.0)).fit(X[order], y[order])
+        ours = SVR(RBF(2.0), C=1, epsilon=0.1).fit(X[order], y[order])
         assert_array_equal(np.sort(order[ours.support_]), peer.support_)

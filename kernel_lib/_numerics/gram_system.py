@@ -64,7 +64,8 @@ def on_eigenvectors(problem: LeastSquares, K: Array) -> Solution:
     K /= lengths
     K /= lengths.T
     values, V = linalg.eigh(K.T, overwrite_a=True, check_finite=False)
-    noise = 4 * np.sqrt(len(X)) * EPS * max(values[-1], np.sum((from_origin / lengths.T) ** 2))
+    removed = np.sum((from_origin / lengths.T / lengths[shortest]) ** 2)  # but not its rounding
+    noise = 4 * np.sqrt(len(X)) * EPS * max(values[-1], removed)
     cutoff = max(noise, -2 * values[0])
     V, values = V[:, values > cutoff], values[values > cutoff]
     w, b, alpha, rest = on_factors(problem, lengths * V, np.diag(np.sqrt(values)))

@@ -1,7 +1,7 @@
 """Settings that belong to the whole process, changed so that fits may run in several threads."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock, RLock
 
@@ -13,25 +13,21 @@ from threadpoolctl import ThreadpoolController
 validating = RLock()
 
 _controller = cache(ThreadpoolController)
-_lock, _limit, _fits = Lock(), ExitStack(), 0
+_limiting = Lock()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Hold BLAS to one thread, from the first fit that asks until the last has finished.
+    """Hold BLAS to one thread, unless another fit is doing so and will put the number back.
 
     Below about a thousand rows, threads spend longer waiting for each other than they save. If
     another program holds a core, that makes a fit ten times slower.
     """
-    global _fits
-    with _lock:
-        if not _fits:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _fits += 1
-    try:
+    if not _limiting.acquire(blocking=False):
         yield
+        return
+    try:
+        with _controller().limit(limits=1, user_api="blas"):
+            yield
     finally:
-        with _lock:
-            _fits -= 1
-            if not _fits:
-                _limit.close()
+        _limiting.release()
