@@ -7,6 +7,7 @@ from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
+from kernel_lib.exercises._judges.samples import Sample, samples
 
 n, s = sp.symbols("n s")
 
@@ -17,6 +18,11 @@ def _gram(x: list[float], z: list[float]) -> Array:
 
 def _two_samples(x: list[float], z: list[float]) -> dict[str, Array]:
     return {"K_xx": _gram(x, x), "K_xz": _gram(x, z), "K_zz": _gram(z, z)}
+
+
+def _split(sample: Sample) -> dict[str, Array]:
+    K, n = sample.gram(extra=3), sample.n
+    return {"K_xx": K[:n, :n], "K_xz": K[:n, n:], "K_zz": K[n:, n:]}
 
 
 def _to_own_centroid(K: Array) -> Array:
@@ -84,7 +90,10 @@ geo_d.mistake(
 geo_e = Formula(
     "GEO-e",
     answer=(n - 1) * (1 - s) / n,
-    cases=[{"n": size, "s": sp.Rational(1, below)} for size, below in [(3, 4), (5, 3), (8, 7)]],
+    cases=[
+        {"n": size, "s": sp.Rational(similarity)}
+        for size, similarity in [(3, "1/4"), (5, "1/3"), (2, "6/7"), (4, "-2/7"), (23, "3/5")]
+    ],
 )
 geo_e.hint("The spread is the mean of the diagonal of K, less the mean of all its entries.")
 geo_e.hint("Count the entries: n of them equal 1, and all the others equal s.")
@@ -107,6 +116,12 @@ geo_f = Function(
         _two_samples([0, 1], [2]),
         _two_samples([0, 1, 2], [-1, 3]),
         _two_samples([-1, 0.5, 2], [0.25, 1, 1.5, -2, 3]),
+        {
+            "K_xx": np.array([[1.0, -2], [-2, 4]]),
+            "K_xz": np.array([[3.0], [-6]]),
+            "K_zz": np.array([[9.0]]),
+        },
+        *samples(_split),
     ],
 )
 geo_f.hint("Multiply out the squared distance into three inner products.")
@@ -139,7 +154,9 @@ geo_f.mistake(
 geo_g = Function(
     "GEO-g",
     answer=_left_out,
-    cases=[{"K": _gram(x, x)} for x in ([0.0, 1], [0.0, 1, 2], [-1, 0.5, 2, 3, -0.25])],
+    cases=[{"K": _gram(x, x)} for x in ([0.0, 1], [0.0, 1, 2], [-1, 0.5, 2, 3, -0.25])]
+    + [{"K": np.outer(x, x)} for x in ([-1.0, 1, 3], [2.0, -3, 2, 0])]
+    + samples(lambda sample: {"K": sample.gram()}),
 )
 geo_g.hint(
     "A loop will do: for each i, delete row i and column i, and use the formula for the "

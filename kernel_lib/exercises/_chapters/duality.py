@@ -28,7 +28,7 @@ dual_a.mistake([4, None], "That is the optimum itself. What does α = 3 alone pr
 dual_b = Formula(
     "DUAL-b",
     answer=4 * alpha - 5 * alpha**2 / 2,
-    cases=[{"alpha": value} for value in (1, 3, 7, sp.Rational(1, 3))],
+    cases=[{"alpha": value} for value in (1, 3, 7, sp.Rational(1, 3), sp.Rational(1, 30), 23)],
 )
 dual_b.hint("The Lagrangian is ½(w₁² + w₂²) − α(w₁ + 2w₂ − 4).")
 dual_b.hint("Set its derivatives in w₁ and w₂ to zero. Each gives a multiple of α.")

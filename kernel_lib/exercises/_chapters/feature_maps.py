@@ -11,6 +11,7 @@ from kernel_lib.exercises._judges.feature_map import FeatureMap, PlaneMap
 from kernel_lib.exercises._judges.formula import ClosedForm
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers, v
+from kernel_lib.exercises._judges.samples import samples
 
 s, t = sp.symbols("s t")
 
@@ -18,6 +19,7 @@ _FORM = v[0] ** 2 + 2 * v[0] * v[1]  # aᵀKa in FM-c
 _ROOT2 = 2**0.5
 _PLANE = np.array(
     [[0, 0], [1, 0], [0, 1], [1, 1], [-1, 2], [2, -3], [-2, -1], [0.5, -0.25], [7, 0.5], [-9, 11]]
+    + [[24, 18], [-15, -20]]
 )
 _WHOLE_NUMBERS = range(1, 7)
 
@@ -133,7 +135,8 @@ fm_e = Function(
             ([[1, 2], [0, -1]], [[0, 0], [2, 1], [-1, 1]], 1.5),
             ([[1, 0, 2], [0, 0.5, 1], [1, 1, 1]], [[1, 0, 1], [0, 0.5, 1]], 0.7),
         ]
-    ],
+    ]
+    + samples(lambda s: {"X": s.numbers(s.n, 2), "Z": s.numbers(4, 2), "sigma": s.scale * 6 / 7}),
 )
 fm_e.hint("Expand ‖x − z‖². The matrix X @ Z.T holds all the inner products at once.")
 fm_e.hint("(X**2).sum(axis=1) holds the squared lengths of the rows of X.")
@@ -202,7 +205,14 @@ fm_g = ClosedForm(
     answer=1 / (1 - s * t) ** 2,
     cases=[
         {"s": sp.Rational(first), "t": sp.Rational(second)}
-        for first, second in [("1/2", "1/2"), ("-1/3", "3/4"), ("9/10", "4/5"), ("0", "2/7")]
+        for first, second in [
+            ("1/2", "1/2"),
+            ("-1/3", "3/4"),
+            ("9/10", "4/5"),
+            ("0", "2/7"),
+            ("2/5", "-5/6"),
+            ("-7/8", "-2/3"),
+        ]
     ],
 )
 fm_g.hint("Multiply matching features and write r = st. What is the coefficient of rʲ?")

@@ -8,6 +8,7 @@ from kernel_lib.exercises._judges.choices import Choices
 from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
+from kernel_lib.exercises._judges.samples import samples
 
 n, penalty = sp.symbols("n penalty")
 
@@ -16,9 +17,13 @@ def _explained(K: Array, left: Array, right: Array, lam: float) -> float:
     return float(left @ np.linalg.solve(K + lam * np.eye(len(K)), right))
 
 
-def _case(inputs: list[float], x: float, z: float, lam: float) -> dict[str, Array | float]:
-    K = 0.5 ** (np.subtract.outer([x, z, *inputs], [x, z, *inputs]) ** 2)
+def _case(K: Array, lam: float) -> dict[str, Array | float]:
+    """From the Gram matrix of x, z and the inputs, in that order."""
     return {"K": K[2:, 2:], "k_x": K[0, 2:], "k_z": K[1, 2:], "k_xz": float(K[0, 1]), "lam": lam}
+
+
+def _gaussian(*points: float) -> Array:
+    return 0.5 ** (np.subtract.outer(points, points) ** 2)
 
 
 # The slope bound's least ‖f‖, for σ = 0.5, f(0) = −1 and f(0.2) = 2.
@@ -57,7 +62,12 @@ fun_c.mistake([-1, 3, -12], "k(x, x) is 1 for the Gaussian kernel, but here it i
 fun_d = Formula(
     "FUN-d",
     answer=penalty / (n + penalty),
-    cases=[{"n": 3, "penalty": 2}, {"n": 5, "penalty": sp.Rational(1, 3)}, {"n": 8, "penalty": 11}],
+    cases=[
+        {"n": 3, "penalty": 2},
+        {"n": 5, "penalty": sp.Rational(1, 3)},
+        {"n": 8, "penalty": 11},
+        {"n": 17, "penalty": sp.Rational(1, 50)},
+    ],
 )
 fun_d.hint("Every entry of K and of kₓ is 1. By symmetry, all n weights are equal.")
 fun_d.hint("Each row of (K + λI)u = kₓ reads nu + λu = 1. Then v is 1 less the sum of the weights.")
@@ -97,7 +107,13 @@ fun_f.mistake([1 / 2, None], "Each refit has four points, but there are five tes
 fun_g = Function(
     "FUN-g",
     answer=lambda K, k_x, k_z, k_xz, lam: k_xz - _explained(K, k_x, k_z, lam),
-    cases=[_case([0], 1, 2, 1.0), _case([0, 1, 1.5, 3], 2, 2.5, 0.3)],
+    cases=[
+        _case(_gaussian(1, 2, 0), 1.0),
+        _case(_gaussian(-1, 1, 0), 1.0),  # an input between x and z makes the covariance negative
+        _case(_gaussian(2, 2.5, 0, 1, 1.5, 3), 0.3),
+        _case(np.outer([40.0, -3, 1], [40, -3, 1]), 2.0),
+        *samples(lambda sample: _case(sample.gram(extra=2), float(sample.positive()))),
+    ],
 )
 fun_g.hint("The miss at z is f(z) less a weighted sum of the targets.")
 fun_g.hint("The miss at x has zero covariance with every target, so only f(z) matters.")

@@ -116,6 +116,7 @@ kfcm_f = Formula(
         {"u": Rational(1, 2), "m": 3, "k": Rational(1, 5)},
         {"u": Rational(4, 9), "m": Rational(3, 2), "k": Rational(2, 3)},
         {"u": Rational(9, 10), "m": 5, "k": Rational(6, 7)},
+        {"u": Rational(19, 20), "m": 12, "k": Rational(1, 30)},
     ],
 )
 kfcm_f.hint("Here too k(x, x) = 1, so D = 2 − 2k. Differentiate one term uᵐD with respect to g.")

@@ -233,13 +233,12 @@ for m in _IN_ANY_DIMENSION:
 hw1_c = Count(
     "HW1-c",
     answer=lambda d, order: math.comb(order + d, d),
-    # Small, because an answer may count by listing. d = 1 and N = 0 come last, so that a known
-    # mistake is named even if its closed form divides by zero there.
-    sizes=[(2, 3), (3, 2), (4, 5), (5, 3), (3, 7), (6, 1), (1, 4), (3, 0), (1, 0)],
+    # Small, so that an answer that lists is told so and does not run on. d = 1 and N = 0 come
+    # last, so that a known mistake is named even if its closed form divides by zero there.
+    sizes=[(2, 3), (3, 2), (4, 5), (5, 3), (3, 7), (11, 1), (1, 11), (3, 0), (1, 0)],
 )
 hw1_c.hint(
-    "Tabulate len(multi_indices(d, order)) for small d and order. Have you met these "
-    "numbers in a triangle?"
+    "Tabulate len(multi_indices(d, N)) for small d and N. Have you met these numbers in a triangle?"
 )
 hw1_c.hint(
     "Add one more entry to ν that takes up what is left of N. Now d + 1 whole numbers "

@@ -10,6 +10,7 @@ from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.fourier import judge_fourier
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
+from kernel_lib.exercises._judges.samples import samples
 
 delta, sigma = sp.symbols("delta sigma")
 similarity = sp.exp(-(delta**2) / (2 * sigma**2))
@@ -75,6 +76,9 @@ prac_d = Function(
             "train": np.array([[1.0, -2, 300], [2, 5, 100], [6, 0, 800], [3, 1, 0]]),
             "test": np.array([[0.0, 7, 250], [9, -1, 40], [4, 2, 90], [5, 3, 600]]),
         },
+        {"train": np.array([[-1.0, 0.5], [-5, 0.25]]), "test": np.array([[0.0, 2], [-4, -1]])},
+        # A spread below 1, but not so small that a guard such as + 1e-8 would matter.
+        *samples(lambda s: {"train": 10 * s.numbers(s.n, 3), "test": 20 * s.numbers(3, 3)}),
     ],
 )
 prac_d.hint("Which rows did the pipeline see when it was fitted?")
@@ -131,7 +135,13 @@ prac_f.mistake([-2 / 9, 0, 2 / 9], "A steeper pair exists. A coefficient at 0 ca
 prac_g = Formula(
     "PRAC-g",
     answer=1 / (1 - similarity),
-    cases=[{"delta": 1, "sigma": 1}, {"delta": 3, "sigma": 2}, {"delta": 0.5, "sigma": 3}],
+    cases=[
+        {"delta": 1, "sigma": 1},
+        {"delta": 3, "sigma": 2},
+        {"delta": 0.5, "sigma": 3},
+        {"delta": 1.3, "sigma": 0.3},
+        {"delta": 17, "sigma": 13},
+    ],
 )
 prac_g.hint("While α = 0, each residual equals its label.")
 prac_g.hint("For the Gaussian, Kᵢᵢ = Kⱼⱼ = 1. Write D in terms of δ and σ.")

@@ -7,6 +7,7 @@ from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers, v
+from kernel_lib.exercises._judges.samples import Sample, samples
 
 n, lam, y_mean = sp.symbols("n lam y_mean")
 
@@ -16,12 +17,23 @@ _NO_K = "You solved K²α = y. The right side of the normal equations has a K to
 _TARGETS = "The coefficients are not the targets. They are what makes Kα match the targets."
 
 _K2 = np.array([[2.0, 1.0], [1.0, 3.0]])
+_OPPOSED = np.array([[4.0, -1.0], [-1.0, 0.5]])
 _K4 = 0.5 ** (np.subtract.outer([0, 1, 1.5, 3], [0, 1, 1.5, 3]) ** 2)
 _Y2, _Y4 = np.array([1.0, 4.0]), np.array([1.0, -2.0, 0.5, 3.0])
 
 
 def _ridge(K: Array, y: Array, diagonal: Array | float) -> Array:
     return np.linalg.solve(K + diagonal * np.eye(len(K)), y).astype(np.float64)
+
+
+def _problem(sample: Sample) -> dict[str, Array | float]:
+    y = 30 * sample.rng.normal(size=sample.n)
+    return {"K": sample.gram(), "y": y, "lam": float(sample.positive())}
+
+
+def _weighted_problem(sample: Sample) -> dict[str, Array | float]:
+    K, y, lam = _problem(sample).values()
+    return {"K": K, "y": y, "weights": 10 ** sample.rng.uniform(-2, 2, sample.n), "lam": lam}
 
 
 def _left_out(K: Array, y: Array, lam: float) -> Array:
@@ -98,6 +110,8 @@ reg_e = Formula(
         {"n": 3, "lam": 2, "y_mean": 7},
         {"n": 5, "lam": sp.Rational(1, 3), "y_mean": -2},
         {"n": 8, "lam": 11, "y_mean": 3},
+        {"n": 2, "lam": sp.Rational(1, 50), "y_mean": sp.Rational(2, 7)},
+        {"n": 17, "lam": 4, "y_mean": sp.Rational(100, 3)},
     ],
 )
 reg_e.hint("Every entry of K is 1, so the prediction at that input is the sum of the αᵢ.")
@@ -121,6 +135,8 @@ reg_f = Function(
     cases=[
         {"K": _K2, "y": _Y2, "weights": np.array([1.0, 4.0]), "lam": 2.0},
         {"K": _K4, "y": _Y4, "weights": np.array([0.5, 3.0, 1.0, 7.0]), "lam": 0.3},
+        {"K": _OPPOSED, "y": -_Y2, "weights": np.array([3.0, 0.5]), "lam": 1.5},
+        *samples(_weighted_problem),
     ],
 )
 reg_f.hint("Follow the derivation of ridge regression, with ωᵢ beside each residual.")
@@ -151,7 +167,13 @@ reg_f.mistake(
 reg_g = Function(
     "REG-g",
     answer=_left_out,
-    cases=[{"K": _K2, "y": _Y2, "lam": 2.0}, {"K": _K4, "y": _Y4, "lam": 0.3}],
+    cases=[
+        {"K": _K2, "y": _Y2, "lam": 2.0},
+        {"K": _K4, "y": _Y4, "lam": 0.3},
+        {"K": _OPPOSED, "y": -_Y2, "lam": 1.5},
+        {"K": np.outer([1.0, -2, 1], [1, -2, 1]), "y": np.array([3.0, 0, -1]), "lam": 0.5},
+        *samples(_problem),
+    ],
 )
 reg_g.hint(
     "A loop will do: for each i, fit without row i and column i, and predict point i from "

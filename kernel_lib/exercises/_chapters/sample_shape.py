@@ -7,9 +7,12 @@ from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
+from kernel_lib.exercises._judges.samples import Sample, samples
 
 n, T, s = sp.symbols("n T s")
 _POINTS: list[list[float]] = [[0, 1, 2], [-1, 0.5, 2, 3], [-2, -0.25, 1, 1.5, 2]]
+# Points on the axes: with either axis the longer, and with two of three variances equal.
+_CROSSES = [np.kron(np.diag(arms), [[1.0], [-1.0]]) for arms in ([1, 2], [2, 1], [1, 3, 1])]
 
 
 def _gram(x: list[float], z: list[float]) -> Array:
@@ -18,6 +21,11 @@ def _gram(x: list[float], z: list[float]) -> Array:
 
 def _centred(K: Array, K_new: Array) -> Array:
     return K_new - K_new.mean(axis=1, keepdims=True) - K.mean(axis=0) + K.mean()
+
+
+def _with_new_points(sample: Sample) -> dict[str, Array]:
+    K, n = sample.gram(extra=3), sample.n
+    return {"K": K[:n, :n], "K_new": K[n:, :n]}
 
 
 def _variances(K: Array) -> Array:
@@ -53,7 +61,8 @@ shape_c = Function(
     cases=[
         {"K": _gram(x, x), "K_new": _gram(z, x)}
         for x, z in zip(_POINTS, [[-1.0, 3], [0.0, 1, 4], [2.5]], strict=True)
-    ],
+    ]
+    + samples(_with_new_points),
 )
 shape_c.hint("Multiply out ⟨φ(z) − μ, φ(xᵢ) − μ⟩, where μ is the centroid of the training points.")
 shape_c.hint("Two of the four terms have no z in them, so they come from K.")
@@ -97,7 +106,8 @@ shape_f = Formula(
     "SHAPE-f",
     answer=(1 - s) * (1 / n + 1 / T),
     cases=[
-        {"n": a, "T": b, "s": sp.Rational(1, c)} for a, b, c in [(2, 3, 4), (5, 2, 3), (7, 9, 5)]
+        {"n": a, "T": b, "s": sp.Rational(c)}
+        for a, b, c in [(2, 3, "1/4"), (5, 2, "1/3"), (3, 4, "-1/7"), (17, 13, "4/5")]
     ],
 )
 shape_f.hint("Find the mean of each of the three matrices of kernel values.")
@@ -111,7 +121,10 @@ shape_f.mistake(s + (1 - s) * (1 / n + 1 / T), "Take the mean between the sample
 shape_g = Function(
     "SHAPE-g",
     answer=lambda K, q: _variances(K)[q:].sum(),
-    cases=[{"K": _gram(x, x), "q": q} for x, q in zip(_POINTS, [1, 2, 1], strict=True)],
+    cases=[{"K": _gram(x, x), "q": q} for x, q in zip(_POINTS, [1, 2, 1], strict=True)]
+    + [{"K": X @ X.T, "q": 1} for X in _CROSSES]
+    + samples(lambda sample: {"K": sample.gram(), "q": sample.n - 2})
+    + samples(lambda sample: {"K": sample.gram(extra=2), "q": 2}),
 )
 shape_g.hint("By Pythagoras, each squared score comes off the squared length of the centred point.")
 shape_g.hint("The mean square of score j is Λⱼ/n, and the eigenvalues add up to the trace.")

@@ -26,8 +26,22 @@ def _intercepts(K: Array, y: Array, a: Array, C: float) -> tuple[float, float]:
     return _interval(y - K @ (a * y), y, a < C, a > 0)
 
 
-def _optimum(x: list[int], y: list[int], a: list[float], C: float) -> dict[str, object]:
-    return {"K": np.outer(x, x).astype(float), "y": np.array(y, float), "a": np.array(a), "C": C}
+def _optima(*fits: tuple[list[int], list[int], list[float], float]) -> list[dict[str, object]]:
+    """Each optimum on a line, and then with the classes swapped, the line moved and stretched.
+
+    Every number is exact in binary, so that free points are exactly on the margin.
+    """
+    return [
+        {
+            "K": np.outer(*[unit * (np.array(x[::sign], float) + shift)] * 2),
+            "y": sign * np.array(y[::sign], float),
+            "a": np.array(a[::sign]) / unit**2,
+            "C": C / unit**2,
+        }
+        for unit, shift in [(1, 0), (8, -2 - 1 / 64), (1 / 8, 50), (1 / 8, -50)]
+        for sign in (1, -1)
+        for x, y, a, C in fits
+    ]
 
 
 _SIGNED = "A multiplier is never negative. In αᵢ = aᵢyᵢ, the label carries the sign."
@@ -131,6 +145,12 @@ svm_d.mistake(
     [1 / 8, 1 / 8, None, None, None],
     "That is the top of the parabola, but it lies above the cap C.",
 )
+svm_d.mistake(
+    [1, 1, None, None, None],
+    "A multiplier cannot exceed the cap, which is 1/16 here. Write it as a number: in a notebook, "
+    "the name C holds the chapter's own value.",
+    when=[v[0] > 0.07],
+)
 svm_d.mistake([*_CAPPED, -3 / 4, -3 / 4], _MIDPOINT)
 svm_d.mistake([*_CAPPED, -3 / 4], _MIDPOINT)
 for end in (-5 / 4, -1 / 4):
@@ -153,13 +173,14 @@ svm_e.mistake([None, 2], "The hinge loss is measured from the margin, not the bo
 svm_f = Bounds(
     "SVM-f",
     answer=_intercepts,
-    cases=[
-        _optimum([1, 2], [-1, 1], [0.5, 0.5], 0.5),
-        _optimum([0, 2, 3], [-1, 1, 1], [0.25, 0.25, 0], 0.25),
-        _optimum([2, -1, 0], [1, -1, -1], [0.25, 0, 0.25], 0.25),
-        _optimum([1, 3, 4], [-1, 1, 1], [0.5, 0.5, 0], 2.0),
-        _optimum([1, 2, 3, 5], [1, 1, -1, 1], [0.125, 0.5, 1, 0.375], 1.0),
-    ],
+    cases=_optima(
+        ([1, 2], [-1, 1], [0.5, 0.5], 0.5),
+        ([0, 2, 3], [-1, 1, 1], [0.25, 0.25, 0], 0.25),
+        ([2, -1, 0], [1, -1, -1], [0.25, 0, 0.25], 0.25),
+        ([1, 3, 4], [-1, 1, 1], [0.5, 0.5, 0], 2.0),
+        ([1, 2, 3, 5], [1, 1, -1, 1], [0.125, 0.5, 1, 0.375], 1.0),
+        ([0, 9, 1, -7, 2, 3], [-1, 1, 1, -1, -1, 1], [0.25, 0, 0.25, 0, 0.25, 0.25], 0.25),
+    ),
 )
 svm_f.hint("Compute the whole vector r first. The coefficients in f are a * y.")
 svm_f.hint(
@@ -185,7 +206,7 @@ svm_f.mistake(lambda K, y, a, C: _intercepts(K, y, a, C)[::-1], "Return the lowe
 svm_g = Formula(
     "SVM-g",
     answer=(n_pos - n_neg) / (n_pos + n_neg),
-    cases=[{"n_pos": 3, "n_neg": 1}, {"n_pos": 2, "n_neg": 5}, {"n_pos": 11, "n_neg": 4}],
+    cases=[{"n_pos": p, "n_neg": q} for p, q in [(3, 1), (2, 5), (19, 4), (1, 13), (6, 6)]],
 )
 svm_g.hint("With K = I, f(xᵢ) = aᵢyᵢ + b. Suppose that every point is a support vector.")
 svm_g.hint("Then f(xᵢ) = yᵢ for every i. Add up these n equations, and use Σaᵢyᵢ = 0.")
@@ -197,7 +218,12 @@ svm_g.mistake(n_pos - n_neg, "When you add up the equations, each one brings its
 
 # The term that each point adds to the dual objective when the slacks cost CΣξᵢ².
 svm_h = Formula(
-    "SVM-h", answer=-(a**2) / (4 * C), cases=[{"a": 1, "C": 3}, {"a": 5, "C": 2}, {"a": 3, "C": 7}]
+    "SVM-h",
+    answer=-(a**2) / (4 * C),
+    cases=[
+        {"a": sp.Rational(multiplier), "C": sp.Rational(price)}
+        for multiplier, price in [(1, 3), (5, 2), (3, 7), ("2/7", "1/9"), (17, 13)]
+    ],
 )
 svm_h.hint("Write the Lagrangian, and collect the terms that contain one slack ξ. There are two.")
 svm_h.hint(

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.dual_objective import (
@@ -38,8 +39,22 @@ def _interval(
     return max(low), min(high)
 
 
-def _interval_case(beta: list[float], r: list[float], C: float, epsilon: float) -> dict[str, Any]:
-    return {"beta": np.array(beta), "r": np.array(r), "C": C, "epsilon": epsilon}
+def _interval_cases(*fits: tuple[list[float], list[float], float, float]) -> list[dict[str, Any]]:
+    """Each fit as it stands, and then upside down, in other units and at other heights.
+
+    Every number is exact in binary, so that points on an edge of the tube are exactly on it.
+    """
+    return [
+        {
+            "beta": price * sign * np.array(beta),
+            "r": unit * sign * np.array(r) + height,
+            "C": price * C,
+            "epsilon": unit * epsilon,
+        }
+        for price, unit, height in [(1, 1, 0), (1 / 64, 1 / 64, 0), (16, 32, 500), (16, 32, -500)]
+        for sign in (1, -1)
+        for beta, r, C, epsilon in fits
+    ]
 
 
 # What a mistake adds to either dual objective, and the reply.
@@ -139,18 +154,26 @@ svr_e.mistake([3, 0, 3, 3, None], "β = α − α* has a sign. Which points are 
 svr_e.mistake(
     [3, 0, -3, 3, 0], "A point on the edge may have β = 0, but need not. What must the β sum to?"
 )
+svr_e.mistake(
+    [10, 0, -10, 10, -10],
+    "The signs are right, but the bound here is 3. Write it as a number: in a notebook, the name C "
+    "holds the chapter's own value.",
+    when=[v[0] > 0, *(sp.Eq(v[i], sign * v[0]) for i, sign in enumerate([0, -1, 1, -1], start=1))],
+)
 
 # The lowest and the highest optimal b, from β and r = y − Kβ.
 svr_f = Function(
     "SVR-f",
     answer=_interval,
-    cases=[
-        _interval_case([-1.0, 1.0], [1.0, 6.0], 1.0, 0.5),
-        _interval_case([0.0, 0.0, 0.0], [-3.0, -2.0, -2.5], 2.0, 1.5),
-        _interval_case([-2.0, 0.0, 2.0], [-4.0, 1.0, 7.0], 2.0, 0.25),
-        _interval_case([0.5, -3.0, 2.5, 0.0], [2.25, -1.0, 2.25, 1.0], 3.0, 0.75),
-        _interval_case([-0.5, 3.0, -2.5, 0.0], [-2.25, 1.0, -2.25, -1.0], 3.0, 0.75),
-    ],
+    cases=_interval_cases(
+        ([-1.0, 1.0], [1.0, 6.0], 1.0, 0.5),
+        ([0.0, 0.0, 0.0], [-3.0, -2.0, -2.5], 2.0, 1.5),
+        ([-2.0, 0.0, 2.0], [-4.0, 1.0, 7.0], 2.0, 0.25),
+        ([0.5, -3.0, 2.5, 0.0], [2.25, -1.0, 2.25, 1.0], 3.0, 0.75),
+        ([2.0, -2.0, 0.0, -2.0, 2.0], [4.0, -0.75, 0.5, -3.0, 2.5], 2.0, 1.0),
+        ([1.5, -3.0, 1.5], [2.25, -1.0, 2.25], 3.0, 0.75),
+        ([0.125, 0.0, -0.125], [1.0, 0.25, 0.0], 4.0, 0.5),
+    ),
 )
 svr_f.hint(
     "Recover α = max(β, 0) and α* = max(−β, 0). Two of the four conditions give lower "

@@ -10,6 +10,12 @@ from kernel_lib.kernels import RBF
 
 _TOLERANCE = 0.08  # at least six standard deviations of a mean over 5,000 waves
 _POINTS = np.array([[0, 0, 0], [1, 0, 0.5], [0.3, -1, 1], [-1, 0.5, 0], [2, 1, -1]])
+_CASES = [
+    (_POINTS, 2.0),
+    (_POINTS[:, :2] / 3, 0.5),
+    (25 * _POINTS - 7, 20.0),  # with pairs far apart, where only normal waves cancel
+    (np.arange(-4, 4)[:, None] / 20, 0.05),
+]
 
 WAVES_CHANGE = (
     "The same points got other features in a second call, so training and test rows would not "
@@ -31,7 +37,7 @@ WAVES_WIDTH = (
 
 def judge_fourier(given: Any) -> None:
     """Judge features by their kernel, taking its two sides from separate calls."""
-    for X, width in ((_POINTS, 2.0), (_POINTS[:, :2] / 3, 0.5)):
+    for X, width in _CASES:
         whole, part = (call(given, {"X": rows, "sigma": width}) for rows in (X, X[1:]))
         if whole.ndim != 2 or len(whole) != len(X) or part.shape != whole[1:].shape:
             raise Wrong(

@@ -10,6 +10,11 @@ from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.exercise import NEAR, Exercise, Nearly, Wrong, ours
 from kernel_lib.exercises._judges.reading import brief, call, describe
 
+_ASSUMPTION = (
+    "It is right on a simpler case, so look for what it takes for granted: a sign, a size, an "
+    "order, or a kind of point that it leaves out."
+)
+
 
 @dataclass(kw_only=True)
 class Function(Exercise):
@@ -34,9 +39,10 @@ class Function(Exercise):
             if matches:
                 raise complaint(mistake.reply)
         case, values = self.cases[failures[0]], got[failures[0]]
+        advice = _ASSUMPTION if failures[0] else "Work that case by hand and compare, step by step."
         raise complaint(
             f"For {describe(case)} your function returned {brief(values)}, which is not right. "
-            "Work that case by hand and compare, step by step."
+            f"{advice}"
         )
 
 

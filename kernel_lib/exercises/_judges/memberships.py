@@ -119,7 +119,7 @@ def _judge_zeros(function: Any, rows: Any, m: float) -> None:
 
 
 def judge_memberships(function: Any) -> None:
-    for m in (1.5, 3.0, 2.0):
+    for m in (1.5, 3.0, 2.0, 4 / 3, 25.0):
         for rows in _ORDINARY:
             _judge_formula(function, rows, m)
     for m in (3.0, 1.5):

@@ -100,7 +100,9 @@ def run(function: Any, arguments: dict[str, Any]) -> Any:
     except (Wrong, ModuleNotFoundError):
         raise
     except (Exception, SystemExit) as error:
-        if "ellipsis" in str(error).lower() or isinstance(error, NotImplementedError):
+        # NumPy's complaint about a bad index speaks of an ellipsis too.
+        has_blank = "ellipsis" in str(error).lower() and not isinstance(error, IndexError)
+        if has_blank or isinstance(error, NotImplementedError):
             raise Blank from None  # a ... that is still in the middle of the stub
         frames = traceback.extract_tb(error.__traceback__)[1:]
         line = f" in `{frames[0].line}`" if frames and frames[0].line else ""

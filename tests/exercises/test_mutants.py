@@ -1,0 +1,76 @@
+"""A changed solution that the checker calls correct must still be right, on inputs of our own.
+
+A seeded sample of the changes is tried. For all of them, set KERNEL_LIB_MUTANTS=all.
+"""
+
+import math
+import os
+import random
+import warnings
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from kernel_lib import exercises
+from kernel_lib.exercises._chapters import EXERCISES
+from kernel_lib.exercises._judges.choices import Choices
+from kernel_lib.exercises._judges.derivation import Certificate, Derivation
+from kernel_lib.exercises._judges.numbers import Numbers
+from tests.exercises.mutants import SPOILERS, mutants
+from tests.exercises.trials import OBSERVE
+from tests.pages.solutions import printed_solutions, shared_code
+
+TRIALS = 60
+SLOW = {"HW1-w": 6, "HW1-a": 4, "HW1-b": 4, "SVR-b": 6, "SVR-g": 6, "PRAC-h": 20}
+
+
+@pytest.fixture(scope="module")
+def book():
+    return printed_solutions(), shared_code()
+
+
+def differs(id, first, second):
+    for seed in range(TRIALS):
+        wanted = OBSERVE[id](second, np.random.default_rng(seed))
+        try:
+            got = np.reshape(OBSERVE[id](first, np.random.default_rng(seed)), np.shape(wanted))
+        except (ValueError, TypeError, IndexError):
+            return True
+        if not np.allclose(got.astype(complex), wanted, rtol=1e-5, atol=1e-8):
+            return True
+    return False
+
+
+@pytest.mark.parametrize("id", OBSERVE)
+def test_no_wrong_mutant_of_a_printed_solution_is_correct(id, book):
+    solutions, shared = book
+    work, handed_in = solutions[id].rsplit(f'exercises.check("{id}", ', 1)
+    names = {"math": math, "np": np, "sp": sp, "exercises": exercises, **SPOILERS}
+    if "HW1" in id:
+        exec("\n".join([*shared[id], solutions["HW1-a"]]), names)
+
+    def answer(code):
+        exec(code, own := dict(names))
+        return own[handed_in.strip(")\n")]
+
+    changed, refused, let_through = mutants(work), 0, []
+    if os.environ.get("KERNEL_LIB_MUTANTS") != "all":
+        changed = random.Random(0).sample(changed, min(len(changed), SLOW.get(id, 60)))
+    for code in changed:
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                mutant = answer(code)
+            except Exception:
+                continue  # a formula that cannot even be built
+            if not exercises.check(id, mutant):
+                refused += 1
+            elif differs(id, mutant, answer(work)):
+                let_through.append(code)
+    assert not let_through, "\n\n".join(let_through)
+    assert refused
+
+
+def test_every_exercise_that_takes_a_function_or_a_formula_is_tried():
+    others = Numbers | Choices | Derivation | Certificate
+    assert set(OBSERVE) == {id for id, e in EXERCISES.items() if not isinstance(e, others)}
