@@ -14,16 +14,19 @@ from kernel_lib.symbolic._covers import SIGNS, covers, scope_of, sizes_of
 from kernel_lib.symbolic._errors import FalseStatement, Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, name_of, offset_symbol
-from kernel_lib.symbolic._notation.relations import Relation, apply
+from kernel_lib.symbolic._notation.relations import Relation, hypotheses
 from kernel_lib.symbolic._notation.typed import Family, is_function, k, phi
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.layout import equation
 from kernel_lib.symbolic._print.typeset import width
 from kernel_lib.symbolic._proof.algebra import cancels
+from kernel_lib.symbolic._proof.given import substituted
+from kernel_lib.symbolic._proof.indices import Indices
 from kernel_lib.symbolic._proof.normal import NormalForm
 from kernel_lib.symbolic._proof.statement import Statement
 from kernel_lib.symbolic._proof.tactics import vanishes
-from kernel_lib.symbolic._result import Proof, Result, written_up
+from kernel_lib.symbolic._result import Proof, Result, relations_in, written_up
+from kernel_lib.symbolic._signs.consistency import require_consistent
 from kernel_lib.symbolic._witness.example import exact, identity
 from kernel_lib.symbolic._witness.search import witness
 
@@ -56,7 +59,8 @@ def prove(
         as x1 and x2 stand for none. ``{d: [1, 2, 3]}`` proves each listed case.
     given : list, optional
         Substitutions, which the check's line shows. A ``relation`` such as ηᵢ = C − αᵢ is
-        put into both sides; a definition must already be in one of them.
+        put into both sides, wherever a subscript lies in its range; a definition must already
+        be in one of them. Their order does not matter.
     display : "equation", "line" or "above"
         The equation is displayed, stands in the check's line, or is left to the text above.
 
@@ -80,15 +84,15 @@ def prove(
     ✓ Proved, all sizes · for all $n$ and any kernel
     """
     with advising(lhs, rhs):
-        statements = typed = _statements(lhs, rhs, sizes)
-        if all(s.lhs == s.rhs or latex(s.lhs) == latex(s.rhs) for s in statements):
+        typed, given = _statements(lhs, rhs, sizes), hypotheses(given)
+        if all(s.lhs == s.rhs or latex(s.lhs) == latex(s.rhs) for s in typed):
             raise ValueError(
                 "The two sides read the same, so there is nothing to prove. SymPy may have taken "
                 "the step as you typed it. To see it proved, name the left with define(), from "
                 "kernel_lib.symbolic."
             )
-        for substitution in given:
-            statements = [_substituted(substitution, statement) for statement in statements]
+        statements = [substituted(statement, given) for statement in typed]
+        require_consistent(relations_in(given), [], {}, Indices())
         for statement in statements:
             establish(statement)
     sizes = sizes_of(statements[0], sizes)
@@ -96,7 +100,7 @@ def prove(
     shown, case = _shown(typed)
     result = Result(Relation(((shown.lhs,), (shown.rhs,)), ("=",)), tuple(given))
     text = equation(shown.lhs, shown.rhs, "=", note=case)
-    covered = covers(statements, sizes, needless)
+    covered = covers(statements, sizes, needless, [limit for s in statements for limit in s.limits])
     return written_up([result], scope_of(sizes), covered, claim, display, text)
 
 
@@ -136,6 +140,7 @@ def refute(
     with advising(lhs, rhs):
         statements = _statements(lhs, rhs, sizes)
         _refuse_strangers(at or {}, statements[-1])
+        statements = _at_the_given_sizes(statements, at or {})
         for statement in statements:
             try:
                 found = witness(statement, at or {})
@@ -207,23 +212,25 @@ def _needless_signs(statement: Statement) -> set[Expr]:
             trial = unsigned | {label: type(label)(label.name)}
             with suppress(ValueError):
                 general = Statement(
-                    statement.lhs.xreplace(trial), statement.rhs.xreplace(trial), {}
+                    statement.lhs.xreplace(trial), statement.rhs.xreplace(trial), {}, is_shown=False
                 )
                 is_defined = general.divides <= statement.divides and not general.has_poles
                 if is_defined and not _left_over(general):
                     unsigned = trial
-    return set(unsigned)
+    # A variable that was replaced has gone, and its sign with it, except from a definition.
+    hidden = sp.Tuple(*statement.typed.whole.atoms(nodes.Defined))
+    gone = {
+        rule.variable.base if rule.variable.is_Indexed else rule.variable
+        for rule in statement.rules
+    }
+    return set(unsigned) | {e for e in gone - labels if not hidden.has(e)}
 
 
-def _substituted(rule: Any, statement: Statement) -> Statement:
-    if not isinstance(rule, Relation):
-        if not isinstance(rule, nodes.Defined) or rule not in statement.parts:
-            raise ValueError("`given` takes relations, and definitions just as the sides use them.")
-        return statement
-    lhs, rhs = (apply(rule, sp.S(side)) for side in (statement.lhs, statement.rhs))
-    if (lhs, rhs) == (statement.lhs, statement.rhs):
-        raise ValueError(f"{rule.sides[0][0]} is in `given` but not in the statement.")
-    return Statement(lhs, rhs, statement.sizes)
+def _at_the_given_sizes(statements: list[Statement], at: dict[Any, Any]) -> list[Statement]:
+    found = [s for s in statements if all(at.get(n, size) == size for n, size in s.sizes.items())]
+    if not found:
+        raise ValueError("A size in `at` is not among those listed in `sizes`.")
+    return found
 
 
 def _shown(statements: list[Statement]) -> tuple[Statement, str]:

@@ -1,7 +1,7 @@
 """``certify``: A ≥ B because A − B is a sum of terms whose signs are evident."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
@@ -12,13 +12,24 @@ from kernel_lib.symbolic._covers import covers, scope_of, sizes_of
 from kernel_lib.symbolic._errors import FalseStatement, Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr
-from kernel_lib.symbolic._notation.relations import ALLOWS, Relation, Signs, relation, substitute
+from kernel_lib.symbolic._notation.relations import (
+    ALLOWS,
+    Relation,
+    Signs,
+    hypotheses,
+    is_plain,
+    relation,
+    substitute,
+    summed,
+)
 from kernel_lib.symbolic._notation.typed import expression
 from kernel_lib.symbolic._print.display import show
 from kernel_lib.symbolic._print.latex import latex
+from kernel_lib.symbolic._proof.indices import Indices, Ranges, as_limits, enter, sizes_in
 from kernel_lib.symbolic._proof.statement import Statement
 from kernel_lib.symbolic._result import Proof, Result, relations_in, written_up
-from kernel_lib.symbolic._signs.facts import ZERO, Fact, Facts, enter, within
+from kernel_lib.symbolic._signs.consistency import require_consistent, require_room
+from kernel_lib.symbolic._signs.facts import ZERO, Fact, Facts
 
 
 @dataclass(frozen=True)
@@ -74,29 +85,39 @@ def certify(
     """
     conclusion = relation(expression(lhs), sign, expression(rhs), each=each)
     ((gap, allowed),) = conclusion.links()
-    given, when = _hypotheses(given), _hypotheses(when)
+    given, when = hypotheses(given), hypotheses(when)
     if isinstance(sizes, dict) or any(condition.each for condition in when):
         raise ValueError("certify takes no list of sizes, and `when` no relation with `each`.")
-    if show(conclusion).latex in [show(h).latex for h in relations_in([*given, *when])]:
+    stated = [(show(h).latex, h.each) for h in relations_in(given)]
+    stated += [(show(h).latex, conclusion.each) for h in when]
+    if (show(conclusion).latex, conclusion.each) in stated:
         raise ValueError("The conclusion is one of the hypotheses, so there is nothing to prove.")
-    used, facts = _certified(using), Facts()
-    given = _assume(facts, list(given), used)
-    names, ranges = enter(conclusion.each, {})
-    for e, signs in (link for condition in when for link in condition.links()):
-        facts.add(Fact(substitute(e, names), signs))
-
+    used = _certified(using)
+    given = list(dict.fromkeys([*given, *[h for earlier in used for h in earlier.given]]))
     by = tuple(map(expression, [by] if isinstance(by, sp.Expr) else by)) or (gap,)
+    result = Certified(conclusion, tuple(given), tuple(when), (), by, (), tuple(used), sizes)
+
+    whole = sp.Tuple(*_mentioned(result))
+    indices = Indices(nodes.free(whole) - sizes_in(whole))
+    indices.assumed += [limit for earlier in used for limit in earlier.limits]
+    facts = Facts(indices)
+    _assume(facts, given, used)
+    names, ranges = enter(conclusion.each, {})
+    local = [(substitute(e, names), signs) for condition in when for e, signs in condition.links()]
+    for link in local:
+        facts.add(Fact(*link))
+    require_room(ranges, indices)
+
     gap, total = substitute(gap, names), substitute(nodes.Terms(*by), names)
     with advising(gap, total):
         if total.args != (gap,):
-            facts.assumed += _adds_up(gap, total, ranges)
+            _add_up(gap, total, ranges, indices)
             facts.signs(gap, ranges)  # which refuses a denominator that may be 0
         _require_sign(total, allowed, facts, ranges)
-    lemmas = [*facts.lemmas, *[lemma for result in used for lemma in result.lemmas]]
-    limits = [*facts.assumed, *[limit for result in used for limit in result.limits]]
-    result = Certified(
-        conclusion, tuple(given), tuple(when), tuple(lemmas), by, tuple(limits), tuple(used), sizes
-    )
+    known = relations_in(given) + [earlier.conclusion for earlier in used if not earlier.when]
+    require_consistent(known, [*local, (gap, allowed)], ranges, indices)
+    lemmas = [*facts.lemmas, *[lemma for earlier in used for lemma in earlier.lemmas]]
+    result = replace(result, lemmas=tuple(lemmas), limits=tuple(indices.assumed))
     return _written([result], claim, display)
 
 
@@ -111,16 +132,11 @@ def together(*proofs: Proof, claim: str | None = None, display: str = "line") ->
     >>> together(*[certify(e, ">=", 0) for e in (t**2, abs(t))]).covers
     'for all values'
     """
-    return _written(_certified(proofs), claim, display)
-
-
-def _hypotheses(typed: Sequence[Any]) -> list[Any]:
-    """SymPy's own t >= 0 is a relation too, unless a declaration has already made it True."""
-    return [
-        relation(h.lhs, h.rel_op.replace("==", "="), h.rhs) if isinstance(h, sp.Rel) else h
-        for h in typed
-        if h is not sp.true
-    ]
+    results = _certified(proofs)
+    limits = [limit for result in results for limit in result.limits]
+    given = relations_in([h for result in results for h in result.given])
+    require_consistent(given, [], {}, Indices(assumed=limits))
+    return _written(results, claim, display)
 
 
 def _certified(proofs: Sequence[Proof]) -> list[Any]:
@@ -130,9 +146,8 @@ def _certified(proofs: Sequence[Proof]) -> list[Any]:
     return results
 
 
-def _assume(facts: Facts, given: list[Any], used: list[Certified]) -> list[Any]:
-    """Learn the hypotheses and the earlier results. Returns all that is now assumed."""
-    given = list(dict.fromkeys([*given, *[h for result in used for h in result.given]]))
+def _assume(facts: Facts, given: list[Any], used: list[Certified]) -> None:
+    """Learn the hypotheses and the earlier results."""
     known = [(hypothesis, ()) for hypothesis in relations_in(given)]
     equations = []
     for stated, when in known + [(result.conclusion, result.when) for result in used]:
@@ -148,23 +163,26 @@ def _assume(facts: Facts, given: list[Any], used: list[Certified]) -> list[Any]:
         ((earlier, _),) = result.conclusion.links()
         if not (result.conclusion.each or result.when) and facts.signs(earlier, {}) == ZERO:
             facts.learn_zero(nodes.Terms(*result.by), {})
-    return given
 
 
-def _adds_up(gap: Expr, total: Expr, ranges: dict[Expr, Any]) -> list[Expr]:
-    """Prove gap = total. Returns the limits that this took the free indices to lie within."""
+def _add_up(gap: Expr, total: Expr, ranges: Ranges, indices: Indices) -> None:
+    """Prove gap = total, and note the ranges that this takes the free indices to lie in."""
     statement = Statement(gap, total, {})
+    found, statement.free_ranges = statement.free_ranges, {}
+    for i, (ends, *others) in found.items():
+        if i in ranges:
+            statement.free_ranges[i] = [ranges[i]]
+        elif not others and (needed := indices.needs([sp.Tuple(i, *ends)], ranges)) is not None:
+            statement.free_ranges[i] = [ends]
+            indices.assumed += needed
+    statement.limits = [*indices.assumed, *as_limits(ranges)]
     try:
         establish(statement)
     except FalseStatement as problem:
         raise Undecided(f"The terms do not add up to ${latex(gap)}$. {problem}") from None
-    limits = [sp.Tuple(i, *r) for i, found in statement.free_ranges.items() for r in found]
-    if any(i in ranges and not within(ranges[i], ends) for i, *ends in limits):
-        raise Undecided("`each` runs beyond the sums over the same subscript. Narrow it.")
-    return [limit for limit in limits if limit[0] not in ranges]
 
 
-def _require_sign(total: Expr, allowed: Signs, facts: Facts, ranges: dict[Expr, Any]) -> None:
+def _require_sign(total: Expr, allowed: Signs, facts: Facts, ranges: Ranges) -> None:
     if not facts.signs(total, ranges) <= allowed:
         unseen = [t for t in total.args if not facts.signs(t, ranges) <= allowed | ZERO]
         wanted = next(name for name, signs in ALLOWS.items() if signs == allowed)
@@ -181,17 +199,25 @@ def _mentioned(result: Certified) -> list[Expr]:
     parts += [(term, result.conclusion.each) for term in (*own, *result.by)]
     parts = [(e if nodes.dimension(e) is None else nodes.Norm2(e), each) for e, each in parts]
     earlier = [e for used in result.used for e in _mentioned(used)]
-    return [sp.Sum(nodes.Terms(e), *each) if each else e for e, each in parts] + earlier
+    return [summed(e, each) for e, each in parts] + earlier
+
+
+def _sizes(results: Sequence[Certified]) -> str | None:
+    """A size that one result names also limits all that is built on it or joined to it."""
+    named = [s for r in results for s in (r.sizes, _sizes(r.used)) if s not in (None, "none")]
+    return next(iter(named), next((r.sizes for r in results if r.sizes), None))
 
 
 def _written(results: list[Certified], claim: str | None, display: str) -> Proof:
     whole = Statement(nodes.Terms(*dict.fromkeys(e for r in results for e in _mentioned(r))), 0, {})
-    limits = dict.fromkeys(limit for result in results for limit in result.limits)
+    limits = [limit for result in results for limit in result.limits]
+    narrow = [r.conclusion.each for r in results if not is_plain(r.conclusion.each)]
+    limits += [limit for each in narrow for limit in reversed(each)]
     # certify has shown that no denominator is 0, except those that a derivative brings.
     whole.divides &= any(isinstance(part, nodes.Partial) for part in whole.parts)
     whole.free_ranges = {}  # the limits say which were assumed
-    sizes = sizes_of(whole, next((result.sizes for result in results if result.sizes), None))
-    text = covers([whole], sizes, set(), limits=list(limits))
+    sizes = sizes_of(whole, _sizes(results))
+    text = covers([whole], sizes, set(), limits)
     shown = ""
     if display == "certificate":
         ((gap, allowed),) = results[0].conclusion.links()

@@ -72,8 +72,8 @@ def covers(statements: list[Statement], sizes: Any, needless: set[Expr], limits:
     if sp.oo in lengths:
         phrases.append("the whole series")
     text = "for " + listed(phrases or ["all values"])
-    ranges = [rf"${latex(first)} \le {latex(i)} \le {latex(last)}$" for i, first, last in limits]
-    if conditions := _declared(statements, needless) + _ranges(statements) + ranges:
+    ranges = dict.fromkeys([*_ranges(statements), *map(between, limits)])
+    if conditions := [*_declared([*statements, *[s.typed for s in statements]], needless), *ranges]:
         text += ", with " + listed(conditions)
     if any(s.divides for s in statements):
         text += ", where no denominator is 0"
@@ -125,8 +125,13 @@ def _ranges(statements: list[Statement]) -> list[str]:
         for index, ((first, last), *others) in s.free_ranges.items():
             if not others and (uses_range or index in free(ends) or last.is_Integer):
                 last = next((size for size in s.sizes if s.sizes[size] == last), last)
-                found.append(rf"${latex(first)} \le {latex(index)} \le {latex(last)}$")
-    return list(dict.fromkeys(found))
+                found.append(between((index, first, last)))
+    return found
+
+
+def between(limit: Any) -> str:
+    index, first, last = map(latex, limit)
+    return rf"${first} \le {index} \le {last}$"
 
 
 def _values(values: Any) -> str:

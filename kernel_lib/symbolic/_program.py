@@ -1,5 +1,6 @@
 """A primal or a dual as one object: it is typeset, gives its Lagrangian, and is solved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,15 @@ import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr
-from kernel_lib.symbolic._notation.relations import Relation
+from kernel_lib.symbolic._notation.relations import ALLOWS, Link, Relation, hypotheses, summed
 from kernel_lib.symbolic._notation.typed import expression, k, phi
-from kernel_lib.symbolic._witness.evaluate import Evaluator
-from kernel_lib.symbolic._witness.example import Example, identity
+from kernel_lib.symbolic._witness.definite import is_semidefinite
+from kernel_lib.symbolic._witness.evaluate import Combination, Evaluator
+from kernel_lib.symbolic._witness.example import Example, Unusable, identity
 from kernel_lib.symbolic._witness.features import Features
+
+_CLEAR = 1e-3  # a solver that is good to 1e-8 in a square is good to only 1e-4 in its root
+_NOT_CONVEX = "This is not a convex quadratic programme, so it cannot be solved here."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,7 @@ class Program:
     sense : "minimise" or "maximise"
     objective : expression
     over : list
-        The variables: symbols, vectors and families.
+        The variables: symbols, vectors and families. A declared sign is a constraint too.
     subject_to : list of relations
 
     Examples
@@ -50,12 +55,15 @@ class Program:
     def __post_init__(self) -> None:
         if self.sense not in ("minimise", "maximise"):
             raise ValueError('The sense must be "minimise" or "maximise".')
+        object.__setattr__(self, "subject_to", hypotheses(self.subject_to))
 
     def lagrangian(self, *multipliers: Any) -> Expr:
         """The objective, fined by a multiplier for each constraint h ≥ 0 or h = 0, in order."""
         links = [list(constraint.links()) for constraint in self.subject_to]
         if len(multipliers) != (count := sum(map(len, links))):
             raise ValueError(f"Give one multiplier for each of the {count} constraints.")
+        if any("!=" in constraint.signs for constraint in self.subject_to):
+            raise ValueError("A constraint with != has no multiplier. Leave it out.")
         prices, J = map(expression, multipliers), expression(self.objective)
         parts = [J.body if isinstance(J, nodes.Defined) else J]
         for constraint, found in zip(self.subject_to, links, strict=True):
@@ -66,32 +74,87 @@ class Program:
         return nodes.Terms(*parts)
 
     def solve(self, at: dict[Any, Any]) -> tuple[float, dict[Any, Any]]:
-        """The best value and each variable there, for a few exact data, given as for ``refute``."""
+        """The best value and each variable there, for a few exact data, given as for ``refute``.
+
+        It must be a convex quadratic programme in real variables. A constraint with ``<``, ``>``
+        or ``!=`` is allowed only if the best point is clear of its boundary.
+        """
         import cvxpy as cp
 
-        J = expression(self.objective)
-        rows = [(h, s, c.each) for c in self.subject_to for h, s in c.links()]
-        whole = sp.Tuple(J, *[sp.Sum(nodes.Terms(h), *each) for h, _, each in rows if each])
-        whole += sp.Tuple(*[h for h, _, each in rows if not each])
-        data = _Data(whole, {key: v for key, v in at.items() if key not in (k, phi)}, self.over)
-        evaluate = Evaluator(whole, data, Features(data, at.get(k), at.get(phi), degree=1))
-        J = evaluate(J, {})
-        found = [(evaluate(h, i), s) for h, s, each in rows for i in evaluate.scopes(each, {})]
-        keys = sorted(data.unknowns, key=lambda key: (identity(key[0]), key[1:]))
-        symbols, v = [data.unknowns[key] for key in keys], cp.Variable(len(keys))
+        try:
+            J, links, unknowns = self._unrolled(at)
+        except Unusable as reason:
+            raise ValueError(f"With these data, {self.name} has no value: {reason}.") from None
+        keys = sorted(unknowns, key=lambda key: (identity(key[0]), key[1:]))
+        symbols, v = [unknowns[key] for key in keys], cp.Variable(len(keys))
         sense = 1 if self.sense == "minimise" else -1
-        sides = [(_convex(-h, symbols, v), signs) for h, signs in found]
+        sides = [(_convex(-h, symbols, v), signs) for h, signs in links if -1 not in signs]
         constraints = [h == 0 if signs == {0} else h <= 0 for h, signs in sides]
         problem = cp.Problem(cp.Minimize(_convex(sense * J, symbols, v)), constraints)
+        if not problem.is_dcp():
+            raise ValueError(_NOT_CONVEX)
         problem.solve(solver=cp.CLARABEL)
         if problem.status != cp.OPTIMAL:
             raise ValueError(f"With these data, {self.name} is {problem.status}.")
+        point = dict(zip(symbols, map(sp.Float, np.array(v.value)), strict=True))
+        if not all(_is_clear(h, point) for h, signs in links if 0 not in signs):
+            raise ValueError(
+                f"The best point of {self.name} is on a boundary that <, >, != or a declaration "
+                "rules out, so there may be none. Use <= and >=, and declare nonnegative."
+            )
         best = {
             x: np.array(v.value)[[identity(key[0]) == identity(x) for key in keys]]
             for x in self.over
         }
         best |= {x: best[x].item() for x in self.over if isinstance(x, sp.Symbol)}
         return sense * float(problem.value), best
+
+    def _unrolled(self, at: dict[Any, Any]) -> tuple[Expr, list[Link], dict[Any, Expr]]:
+        """The objective and every constraint at these data, and the symbol for each unknown."""
+        J = expression(self.objective)
+        rows = [(h, s, c.each) for c in self.subject_to for h, s in c.links()]
+        whole = sp.Tuple(J, *[summed(h, each) for h, _, each in rows])
+        data = _Data(whole, {key: v for key, v in at.items() if key not in (k, phi)}, self.over)
+        features = Features(data, at.get(k), at.get(phi), degree=1)
+        evaluate = Evaluator(whole, data, features)
+        J, links = evaluate(J, {}), []
+        for h, signs, each in rows:
+            for value in (evaluate(h, scope) for scope in evaluate.scopes(each, {})):
+                is_vector = isinstance(value, Combination)
+                if is_vector and (signs != {0} or k in at):
+                    raise ValueError("A constraint on vectors must be an equation, with phi given.")
+                links += [(entry, signs) for entry in (value.values() if is_vector else [value])]
+        features.require_kernel()
+        for x in self.over:
+            if not (own := [key for key in data.unknowns if identity(key[0]) == identity(x)]):
+                raise ValueError(
+                    f"{nodes.name_of(x)} is a variable of {self.name}, but is not in it."
+                )
+            for key in own:
+                labels = {key[0], x} if isinstance(x, sp.Symbol | sp.IndexedBase) else {key[0]}
+                links += [link for label in labels for link in _declared(label, data.unknowns[key])]
+        return J, links, data.unknowns
+
+
+def _declared(label: Expr, unknown: Expr) -> Iterator[Link]:
+    """The constraint that a declaration makes. SymPy may already have relied on it."""
+    real = sp.Dummy(**{"real": True} | label.assumptions0)
+    facts = {fact: getattr(real, f"is_{fact}") for fact in ("negative", "zero", "positive")}
+    if real.assumptions0 != sp.Dummy(real=True, **facts).assumptions0:
+        raise ValueError(f"{label} must be a real variable. Declare nothing of it but a sign.")
+    signs = frozenset(s for s, holds in enumerate(facts.values(), -1) if holds is not False)
+    if signs in (ALLOWS["<"], ALLOWS["<="]):
+        yield -unknown, frozenset(-s for s in signs)
+    elif len(signs) < 3:
+        yield unknown, signs
+
+
+def _is_clear(h: Expr, point: dict[Expr, Expr]) -> bool:
+    """Whether h keeps its sign, and is not 0, when any one unknown moves a little."""
+    steps = {x: _CLEAR * max(1, abs(point[x])) for x in h.free_symbols}
+    moved = [point | {x: point[x] + way * step} for x, step in steps.items() for way in (1, -1)]
+    here, *near = (h.xreplace(at) for at in [point, *moved])
+    return all(e.is_real and abs(e - here) < abs(here) / 2 for e in (here, *near))
 
 
 class _Data(Example):
@@ -100,6 +163,21 @@ class _Data(Example):
     def __init__(self, whole: Expr, at: dict[Any, Any], over: list[Any]) -> None:
         super().__init__(whole, {}, at, attempt=0)
         self._over, self.unknowns = set(map(identity, over)), dict[Any, Expr]()
+        if both := self._over & set(map(identity, at)):
+            raise ValueError(f"{min(both)[0]} is a variable, so it takes no value.")
+        for size, lengths in self._lengths.items():
+            if len(lengths) > 1 and size not in at:
+                raise ValueError(f"The lists differ in length. Mend them, or give {size} a value.")
+        # SymPy would turn (√t)² into t, and so forget that t ≥ 0.
+        for e in nodes.walk(whole):
+            if isinstance(e, sp.log) or (
+                e.is_Pow and not (e.exp.is_integer and e.exp.is_nonnegative)
+            ):
+                inside = [
+                    p for p in nodes.walk(e) if isinstance(p, sp.Symbol | sp.Indexed | nodes.Vector)
+                ]
+                if self._over & set(map(identity, inside)):
+                    raise ValueError(_NOT_CONVEX)
 
     def value(self, key: Any) -> Expr:
         if identity(key[0]) in self._over:
@@ -121,11 +199,14 @@ def _convex(e: Expr, symbols: list[Expr], v: Any) -> Any:
         if rest.func in join and weight > 0:
             return float(weight) * join[rest.func](*parts)
     elif (polynomial := e.as_poly(*symbols)) is not None and polynomial.total_degree() <= 2:
-        Q = np.zeros((len(symbols) + 1,) * 2)  # the last row and column are for the number 1
+        Q = sp.zeros(len(symbols) + 1)  # the last row and column are for the number 1
         for powers, weight in polynomial.terms():
             i, j = [*np.repeat(range(len(symbols)), powers), -1, -1][:2]
             Q[i, j] = weight
-        H, line = Q[:-1, :-1] + Q[:-1, :-1].T, Q[:-1, -1] @ v + Q[-1, -1]
-        if np.linalg.eigvalsh(H)[0] >= -1e-10 * abs(H).max():
-            return line + cp.quad_form(v, cp.psd_wrap(H)) / 2 if H.any() else line
-    raise ValueError("This is not a convex quadratic programme, so it cannot be solved here.")
+        exact, Q = Q[:-1, :-1] + Q[:-1, :-1].T, np.array(Q, dtype=float)
+        H, line = np.array(exact, dtype=float), Q[:-1, -1] @ v + Q[-1, -1]
+        if not H.any():
+            return line
+        if is_semidefinite(exact):
+            return line + cp.quad_form(v, cp.psd_wrap(H)) / 2
+    raise ValueError(_NOT_CONVEX)

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from kernel_lib.checks import Check, Scope
-from kernel_lib.symbolic._covers import listed
-from kernel_lib.symbolic._notation.relations import Relation
+from kernel_lib.symbolic._covers import between, listed
+from kernel_lib.symbolic._notation.relations import Relation, is_plain
 from kernel_lib.symbolic._print.display import chained, show
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.layout import in_text
@@ -58,12 +58,18 @@ def _sentence(said: Result | Relation) -> str:
     return f"{in_text(said.conclusion)} if {listed([*map(in_text, said.when)])}"
 
 
+def _for_each(each: Any) -> str:
+    if not is_plain(each):
+        return " for " + ", ".join(map(between, reversed(each)))
+    return f" for all ${', '.join(latex(limit[0]) for limit in each)}$" * bool(each)
+
+
 def _hypotheses(given: list[Any]) -> list[str]:
     programs = [h.name for h in given if hasattr(h, "subject_to")]
     covered = relations_in([h for h in given if hasattr(h, "subject_to")])
     rest = [h for h in given if not hasattr(h, "subject_to") and h not in covered]
     phrases: list[str] = []
-    for each, group in groupby(rest, lambda h: [latex(l[0]) for l in getattr(h, "each", ())]):
+    for scope, group in groupby(rest, lambda h: _for_each(getattr(h, "each", ()))):
         phrases += map(in_text, group)
-        phrases[-1] += f" for all ${', '.join(each)}$" * bool(each)
+        phrases[-1] += scope
     return phrases + ([f"the constraints of {listed(programs)}"] if programs else [])

@@ -14,6 +14,7 @@ from kernel_lib.symbolic import (
     derivative,
     inner,
     integers,
+    k,
     norm2,
     phi,
     prove,
@@ -27,6 +28,7 @@ from kernel_lib.symbolic import (
 n, i, j = integers("n i j")
 a, x, y = map(sp.IndexedBase, "axy")
 b, s, t = sp.symbols("b s t")
+positive = sp.Symbol("p", positive=True)
 w, each = vector("w"), (i, 1, n)
 margins = relation(y[i] * (inner(w, phi(x[i])) + b), ">=", 1, each=each)
 HARD = Program("the primal", "minimise", norm2(w) / 2, [w, b], [margins])
@@ -55,11 +57,53 @@ def test_a_maximum_with_an_equation_and_a_loss_with_corners():
         (Program("it", "minimise", -(t**2), [t]), {}, "not a convex"),
         (Program("it", "minimise", t**4, [t]), {}, "not a convex"),
         (Program("it", "maximise", sp.Max(t, 0), [t]), {}, "not a convex"),
+        (Program("it", "minimise", abs(t**2 - 1), [t]), {}, "not a convex"),
+        (Program("it", "minimise", 10**12 * s**2 - t**2, [s, t]), {}, "not a convex"),
+        (Program("it", "minimise", t, [t], [relation(t**2, "=", 1)]), {}, "not a convex"),
+        (Program("it", "minimise", t**2, [t], [t > 0]), {}, "boundary"),
+        (Program("it", "minimise", t**2, [t], [relation(t**2, "!=", 0)]), {}, "boundary"),
+        (Program("it", "minimise", (positive + 1) ** 2, [positive]), {}, "boundary"),
+        (Program("it", "minimise", (2 * n - 3) ** 2, [n]), {}, "real variable"),
+        (Program("it", "minimise", t**2, [s, t]), {}, "is not in it"),
+        (Program("it", "minimise", t**2, [t]), {t: 1}, "takes no value"),
+        (Program("it", "minimise", terms(sp.sqrt(t)) ** 2 + t**2, [t]), {}, "not a convex"),
+        (HARD, DATA | {x: [1, 3, 4, 5]}, "differ in length"),
+        (HARD, DATA | {y: [1, -1], n: 3}, "no entry 3"),
+        (
+            Program("it", "minimise", t**2 * K[1, 2] ** 2, [t]),
+            {k: sp.Max, x: [1, 2]},
+            "not a kernel",
+        ),
     ],
 )
 def test_what_cannot_be_solved_says_why(program, at, message):
     with pytest.raises(ValueError, match=message):
         program.solve(at)
+
+
+@pytest.mark.parametrize(
+    ("declared", "least"), [("real", 0), ("nonnegative", 4), ("nonpositive", 9), ("zero", 13)]
+)
+def test_a_declared_sign_is_a_constraint(declared, least):
+    u = sp.IndexedBase("u", **{declared: True})
+    nearest = Program("it", "minimise", Sum((u[i] - y[i]) ** 2, each), [u])
+    assert nearest.solve({y: [3, -2]})[0] == pytest.approx(least, abs=1e-6)
+
+
+@pytest.mark.parametrize("constraint", [t < 3, sp.Ne(t, 3), sp.Ne(t, -3), sp.Ne(t**2, 4)])
+def test_a_strict_constraint_that_the_best_point_clears_changes_nothing(constraint):
+    _, at = Program("it", "minimise", (t - 1) ** 2, [t], [constraint]).solve({})
+    assert at[t] == pytest.approx(1)
+
+
+def test_an_equation_between_vectors_holds_in_each_entry():
+    fixed = Program("it", "minimise", norm2(w), [w], [relation(w, "=", phi(t))])
+    assert fixed.solve({t: 2, phi: lambda t: [t, t**2]})[0] == pytest.approx(20)
+
+
+def test_not_equal_has_no_multiplier():
+    with pytest.raises(ValueError, match="no multiplier"):
+        Program("it", "minimise", t**2, [t], [relation(t, "!=", 3)]).lagrangian(s)
 
 
 def test_the_lagrangian_fines_a_broken_constraint():

@@ -110,3 +110,23 @@ def test_equal_or_undefined_sides_are_no_witness(lhs, rhs, at):
 def test_a_bad_example_is_refused(at, message):
     with pytest.raises(ValueError, match=message):
         refute(norm2(mu), total, at=at)
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        lambda x, z: (x - z) ** 2,  # no entry is negative
+        lambda x, z: 1 + (x - z) ** 2 / sp.Integer(10) ** 30,
+        lambda x, z: sp.exp(90 * (x + z - 2)) * (1 - 2 * (x - 2) * (z - 2)),  # K₁₁ = −1, K₂₂ = e¹⁸⁰
+    ],
+)
+def test_a_function_that_is_no_kernel_is_no_witness(kernel):
+    with pytest.raises(Undecided, match="not a kernel"):
+        refute(K[1, 2], 7, at={k: kernel, x: [1, 2]})
+
+
+def test_a_given_size_is_one_of_those_listed():
+    sides = Sum(a[i], (i, 1, n)), 0
+    assert "$n = 3$" in refute(*sides, at={n: 3}, sizes={n: [2, 3]}).covers
+    with pytest.raises(ValueError, match="not among"):
+        refute(*sides, at={n: 4}, sizes={n: [2, 3]})

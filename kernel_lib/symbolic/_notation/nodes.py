@@ -128,6 +128,7 @@ def walk(e: Expr, bodies: bool = True) -> Iterator[Expr]:
             yield from walk(part, bodies)
 
 
+@lru_cache(maxsize=2**14)
 def unnamed(e: Expr) -> Expr:
     """e with its definitions written out and its terms collected."""
     e = e.replace(lambda part: isinstance(part, Defined), lambda part: part.body)
@@ -184,6 +185,12 @@ def subscripts_of(e: Expr) -> tuple[Expr, ...]:
     if isinstance(e, Vector):
         return e.args[2:]
     return e.args if isinstance(e, Gram) else ()
+
+
+@lru_cache(maxsize=2**14)
+def free_subscripts(e: Expr) -> frozenset[Expr]:
+    """The subscripts in e, such as i, i + 1 and 1, that no sum in e runs over."""
+    return frozenset(i for part in walk(e) for i in subscripts_of(part) if free(i) <= free(e))
 
 
 def offset_symbol(e: Any) -> tuple[Expr, Expr] | None:

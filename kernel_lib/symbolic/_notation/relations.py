@@ -1,6 +1,6 @@
 """Equations and inequalities, as hypotheses, constraints and conclusions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
-from kernel_lib.symbolic._notation.nodes import Expr, bound, free, limits_of, name_of, walk
-from kernel_lib.symbolic._notation.typed import define, expression
+from kernel_lib.symbolic._notation.nodes import Expr, bound, free, limits_of
+from kernel_lib.symbolic._notation.typed import expression
 
 Signs = frozenset[int]  # those of −1, 0 and 1 that a number may have
+Link = tuple[Expr, Signs]  # an expression, and the signs that it may have
 
 # The signs of lhs − rhs that each relation allows.
 ALLOWS = {
@@ -31,7 +32,7 @@ class Relation:
     each: tuple[Expr, ...] = ()
     cites: str = ""
 
-    def links(self) -> Iterator[tuple[Expr, Signs]]:
+    def links(self) -> Iterator[Link]:
         """Each comparison, as the larger side less the smaller, and the signs that it allows."""
         for (lefts, rights), sign in zip(pairwise(self.sides), self.signs, strict=True):
             for a, b in product(lefts, rights):
@@ -49,6 +50,7 @@ def relation(*parts: Any, each: Any = (), cites: str = "") -> Relation:
         each two. A tuple of sides says the same of each.
     each : tuple, or list of tuples
         Limits such as ``(i, 1, n)``, if it holds for each i. Otherwise it speaks of one i.
+        Several go innermost first, as for ``sympy.Sum``: ``[(j, i + 1, n), (i, 1, n)]``.
     cites : str
         The result that it is taken from. A proof that uses it is labelled *cited*.
 
@@ -66,8 +68,46 @@ def relation(*parts: Any, each: Any = (), cites: str = "") -> Relation:
     sides = [tuple(map(expression, s if isinstance(s, tuple) else [s])) for s in parts[::2]]
     if set(signs) - {"=", "!="} and any(nodes.dimension(e) is not None for s in sides for e in s):
         raise ValueError("Vectors have no order. Compare their norm2, or their entries.")
-    limits = [each] if each and isinstance(each, tuple) else each
-    return Relation(tuple(sides), signs, tuple(sp.Tuple(*limit) for limit in limits), cites)
+    return Relation(tuple(sides), signs, _limits(each), cites)
+
+
+def _limits(each: Any) -> tuple[Expr, ...]:
+    typed = [each] if each and not isinstance(each[0], tuple | list | sp.Tuple) else each
+    limits = tuple(sp.Tuple(*limit) for limit in typed)
+    for depth, limit in enumerate(limits):
+        if len(limit) != 3 or not isinstance(limit[0], sp.Symbol):
+            raise ValueError("`each` takes an index and its two ends, as in each=(i, 1, n).")
+        if limit[0] in free(sp.Tuple(*limit[1:], *limits[depth + 1 :])):
+            raise ValueError(
+                f"In `each`, {limit[0]} is in its own limits or in later ones. The innermost "
+                "index comes first: [(j, i + 1, n), (i, 1, n)]."
+            )
+    return limits
+
+
+def hypotheses(typed: Sequence[Any]) -> list[Any]:
+    """SymPy's own t >= 0 is a relation too, unless a declaration has already made it True."""
+    if any(h is sp.false or h is False for h in typed):
+        raise ValueError(
+            "A hypothesis is False as typed: it contradicts a declaration, or it has == or != in "
+            'it. Write an equation as relation(t, "=", 1).'
+        )
+    return [
+        relation(h.lhs, h.rel_op.replace("==", "="), h.rhs) if isinstance(h, sp.Rel) else h
+        for h in typed
+        if h is not sp.true
+    ]
+
+
+def summed(e: Expr, each: Sequence[Expr]) -> Expr:
+    """e with a sum where it says "for each", which binds those indices in the same way."""
+    return sp.Sum(nodes.Terms(e), *each) if each else e
+
+
+def is_plain(each: Sequence[Expr]) -> bool:
+    """Whether every index runs from 1 to a size, which goes without saying."""
+    indices = [limit[0] for limit in each]
+    return all(first == 1 and last.is_Symbol and last not in indices for _, first, last in each)
 
 
 def minus(a: Expr, b: Expr) -> Expr:
@@ -87,30 +127,3 @@ def substitute(e: Expr, values: dict[Expr, Expr]) -> Expr:
             limits = [l.xreplace({index: spare}) for l in limits_of(e)]
             e = e.func(substitute(e.args[0], {index: spare}), *limits)
     return e.func(*[substitute(part, values) for part in e.args])
-
-
-def apply(rule: Relation, e: Expr) -> Expr:
-    """e with a variable replaced by what the equation ``rule`` says that it is."""
-    (variable, *more), (value, *others) = rule.sides[0], rule.sides[-1]
-    indices = nodes.subscripts_of(variable)
-    is_variable = isinstance(variable, sp.Symbol | sp.Indexed | nodes.Vector)
-    if rule.signs != ("=",) or more or others or not is_variable or variable.is_integer:
-        raise ValueError("prove can only be given a variable's value. For the rest, use certify.")
-    if set(indices) != {limit[0] for limit in rule.each} or len(set(indices)) < len(indices):
-        raise ValueError("Give a family's value for each of its subscripts, as in each=(i, 1, n).")
-
-    def uses(e: Expr) -> list[Expr]:
-        alike = [p for p in walk(e) if type(p) is type(variable)]
-        alike = [p for p in alike if len(nodes.subscripts_of(p)) == len(indices)]
-        return [p for p in alike if name_of(p) == name_of(variable)]
-
-    opaque = [p for p in walk(e) if isinstance(p, nodes.Partial | nodes.Coordinate)]
-    if variable in bound(e) or any(map(uses, [value, *opaque])):
-        raise ValueError(
-            f"{name_of(variable)} is summed, differentiated, taken apart or in its own value, so "
-            "it cannot be replaced. Use certify."
-        )
-    family = define(
-        name_of(variable), lambda *at: substitute(value, dict(zip(indices, at, strict=True)))
-    )
-    return e.xreplace({use: family[nodes.subscripts_of(use)] for use in uses(e)})

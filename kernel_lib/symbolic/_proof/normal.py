@@ -12,11 +12,17 @@ import sympy as sp
 from kernel_lib.symbolic._errors import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._proof.algebra import cancels, power, product
-from kernel_lib.symbolic._proof.terms import Sign, Total, fresh
+from kernel_lib.symbolic._proof.terms import Entry, Sign, Total, fresh
 
 Range = tuple[Expr, Expr]
 
 _MOST_INDICES = 7
+
+
+def _offsets(e: Expr, i: Expr) -> list[Expr]:
+    """The whole numbers c for which i + c is a subscript in e."""
+    gaps = [s - i for entry in e.atoms(Entry) for s in entry.args[1:] if s.is_Add or s == i]
+    return [gap for gap in gaps if gap.is_Integer]
 
 
 class NormalForm:
@@ -60,22 +66,44 @@ class NormalForm:
                 raise Undecided(f"A sum runs backwards, from {first} to {last}.")
             steps = range(last - first + 1)
             return sp.Add(*[self(summand.xreplace({index: first + step})) for step in steps])
+        shift = min(_offsets(summand, index), default=0)
+        if shift and (first + shift == 1 or (last + shift).is_Symbol):
+            return self._shifted(summand, index, first, last, shift)
         if (trimmed := self._trimmed(summand, index, first, last)) is not None:
             return self(trimmed)
         i = fresh(first)
         weight, self._ranges[i] = self._rectangular(i, first, last)
         terms = sp.Add.make_args(self(weight * summand.xreplace({index: i})))
-        return sp.Add(*[self._sum_term(term, i) for term in terms])
+        return sp.Add(*[self._aligned(term, i) for term in terms])
+
+    def _aligned(self, term: Expr, i: Expr) -> Expr:
+        """Σ over i of one product, counted so that its lowest subscript is i itself."""
+        first, last = self._ranges[i]
+        if not term.has(Sign, sp.KroneckerDelta):
+            if shift := min(_offsets(term, i), default=0):
+                return self._shifted(term, i, first, last, shift)
+            backwards = term.xreplace({i: first + last - i})
+            if not _offsets(term, i) and _offsets(backwards, i):
+                return self(Total(backwards, sp.Tuple(i, first, last)))
+        return self._sum_term(term, i)
+
+    def _shifted(self, summand: Expr, i: Expr, first: Expr, last: Expr, shift: Expr) -> Expr:
+        j = fresh(first + shift)
+        return self(
+            Total(summand.xreplace({i: j - shift}), sp.Tuple(j, first + shift, last + shift))
+        )
 
     def _trimmed(self, summand: Expr, i: Expr, first: Expr, last: Expr) -> Expr | None:
         """A sum over 0…n + 1, say, as the sum over 1…n and its end terms."""
         if not (last - first + 1).is_nonnegative or summand.has(sp.KroneckerDelta):
             return None
         offset, size = last.as_coeff_Add()
-        if first.is_Integer and first != 1:
+        is_size = size.is_Symbol and size.is_positive and size not in self._ranges
+        # It grows before it shrinks, so that it never runs backwards on the way.
+        if first.is_Integer and (first > 1 or (first < 1 and not (is_size and offset < 0))):
             sign, end = (1, first) if first < 1 else (-1, first - 1)
             first += sign
-        elif offset != 0 and size.is_Symbol and size.is_positive and size not in self._ranges:
+        elif offset != 0 and is_size:
             sign, end = (1, last) if offset > 0 else (-1, last + 1)
             last -= sign
         else:

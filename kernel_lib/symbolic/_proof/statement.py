@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -20,19 +20,31 @@ from kernel_lib.symbolic._proof.terms import Entry, Total
 _LETTERS: dict[type, str] = {nodes.Gram: "K", nodes.KernelValue: "k", nodes.Phi: r"\varphi"}
 
 
+class Rule(NamedTuple):
+    """variable = value, for each of the variable's subscripts that lies in the limits."""
+
+    variable: Expr
+    value: Expr
+    each: tuple[Expr, ...]
+
+
 class Statement:
     """lhs = rhs, where the symbols in ``sizes`` have the values given there."""
 
-    def __init__(self, lhs: Any, rhs: Any, sizes: dict[Expr, Expr]) -> None:
+    def __init__(self, lhs: Any, rhs: Any, sizes: dict[Expr, Expr], is_shown: bool = True) -> None:
         self.lhs, self.rhs = (_side(side, sizes) for side in (lhs, rhs))
         self.sizes = sizes
+        # A witness is for the statement as typed. It keeps to the rules that were put into that,
+        # and to any limits that indices are known to lie within.
+        self.typed, self.rules, self.limits = self, list[Rule](), list[Expr]()
         self.has_matrix = any(_is_matrix(side) for side in (self.lhs, self.rhs))
         self.pairs = _pairs(self.lhs, self.rhs)
         self.whole = sp.Tuple(*[side for _, *sides in self.pairs for side in sides])
         self.parts = list(walk(self.whole))
         _refuse_inexact(self.parts)
-        _refuse_namesakes(self.parts)
-        _refuse_lookalikes(self.whole)
+        refuse_namesakes(self.parts)
+        if is_shown:
+            _refuse_lookalikes(self.whole)
         for size in sp.ordered(sizes.keys() & free(self.whole)):
             require_declared(size, sizes[size], self.whole, f"it is listed as {sizes[size]}")
         coordinates = Coordinates(self.whole)
@@ -58,15 +70,21 @@ class Statement:
         for entry in terms.atoms(Entry):
             for place, subscript in enumerate(entry.args[1:]):
                 slots[entry.args[0], place].add(subscript)
+        # ∂/∂aₗ meets aᵢ₊₁ too, and aⱼ in a triangle, whose range is that of all its rows.
         deltas = [set(delta.args) for delta in terms.atoms(sp.KroneckerDelta)]
+        rows = {i: _widest(a, b, ranges) for i, a, b in limits if (a + b).free_symbols & summed}
+        rows = {i: ends for i, ends in rows.items() if not sp.Tuple(*ends).free_symbols & summed}
         found: dict[Expr, set[Range]] = defaultdict(set)
-        for groups in (deltas, list(slots.values())):
+        for groups, known in ((deltas, ranges), (deltas, rows), (list(slots.values()), ranges)):
             settled = set(found)
-            for l, i in (pair for group in groups for pair in permutations(group, 2)):
-                if l in indices - settled and i in ranges and ranges[i][1] is not sp.oo:
-                    first, last = ranges[i]  # and SymPy has relied on l's own sign
+            for pair in (pair for group in groups for pair in permutations(group, 2)):
+                (offset, l), (other, i) = (subscript.as_coeff_Add() for subscript in pair)
+                if l in indices - settled and i in known and (groups is deltas or pair == (l, i)):
+                    first, last = (end + other - offset for end in known[i])
                     least = 1 if l.is_positive else 0 if l.is_nonnegative else first
-                    found[l].add((sp.Max(first, least), last))
+                    first = sp.Max(first, least)  # SymPy has relied on l's own sign
+                    if last is not sp.oo and not (last - first).is_negative:
+                        found[l].add((first, last))
         return {l: sorted(found[l], key=sp.default_sort_key) for l in sp.ordered(found)}
 
     def doubtful(self) -> list[Expr]:
@@ -96,6 +114,12 @@ class Statement:
         for difference, space in self.differences:
             for at in settings:
                 yield difference.xreplace(at), ranges | {p: (a, b) for p, a, b in space}
+
+
+def _widest(first: Expr, last: Expr, ranges: dict[Expr, Range]) -> Range:
+    """The range of j over all i, where j runs from i + 1 or up to i, say."""
+    lowest, highest = ({i: ends[side] for i, ends in ranges.items()} for side in (0, 1))
+    return first.xreplace(lowest), last.xreplace(highest)
 
 
 def _is_matrix(side: Any) -> bool:
@@ -156,7 +180,7 @@ def _refuse_inexact(parts: list[Expr]) -> None:
                 )
 
 
-def _refuse_namesakes(parts: list[Expr]) -> None:
+def refuse_namesakes(parts: list[Expr]) -> None:
     """Two things that print alike would make the display say what was not checked."""
     seen: dict[Any, Any] = {}
     for part in parts:

@@ -1,7 +1,7 @@
 """The signs that an expression can have, read from its shape and from a list of facts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -13,17 +13,14 @@ import sympy as sp
 from kernel_lib.symbolic._errors import Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, free, name_of, walk
-from kernel_lib.symbolic._notation.relations import ALLOWS, Signs, substitute
+from kernel_lib.symbolic._notation.relations import ALLOWS, Link, Signs, substitute
 from kernel_lib.symbolic._print.latex import latex
-from kernel_lib.symbolic._proof.normal import Range
-from kernel_lib.symbolic._proof.terms import fresh
+from kernel_lib.symbolic._proof.indices import Indices, Ranges, as_limits, enter
 from kernel_lib.symbolic._signs.lemmas import equal, lemmas
 
 ANY, ZERO, POSITIVE, NONNEGATIVE = frozenset({-1, 0, 1}), ALLOWS["="], ALLOWS[">"], ALLOWS[">="]
 
 _DEEPEST = 3  # provisos within provisos
-
-Ranges = dict[Expr, Range]
 
 
 @dataclass(frozen=True)
@@ -33,28 +30,13 @@ class Fact:
     e: Expr
     signs: Signs
     each: tuple[Any, ...] = ()
-    provided: tuple[tuple[Expr, Signs], ...] = ()
-
-
-def enter(limits: Any, ranges: Ranges) -> tuple[dict[Expr, Expr], Ranges]:
-    """New names for bound indices, so that a fact about one i says nothing of a summed i."""
-    names: dict[Expr, Expr] = {}
-    for index, *ends in reversed(limits):
-        first, last = (substitute(end, names) for end in ends)
-        name = "{" * (len(ranges) + 2) + index.name + "}" * (len(ranges) + 2)  # prints as before
-        names[index] = sp.Symbol(name, **fresh(first).assumptions0)
-        ranges = ranges | {names[index]: (first, last)}
-    return names, ranges
-
-
-def within(inner: Range, outer: Range) -> bool:
-    return bool((inner[0] - outer[0]).is_nonnegative and (outer[1] - inner[1]).is_nonnegative)
+    provided: tuple[Link, ...] = ()
 
 
 class Facts:
-    def __init__(self) -> None:
+    def __init__(self, indices: Indices, same: Callable[[Expr, Expr], bool] = equal) -> None:
         self._known: dict[frozenset[str], list[Fact]] = defaultdict(list)
-        self.assumed: list[Expr] = []  # the limits that free indices are taken to lie within
+        self.indices, self._same = indices, same
         self.lemmas: list[str] = []
         self._depth, self._seen = 0, dict[Any, Signs]()
 
@@ -62,6 +44,8 @@ class Facts:
         if fact not in (alike := self._known[_letters(fact.e)]):
             alike.append(fact)
             self._seen.clear()
+            if _is_whole(fact.e) and not (fact.each or fact.provided):
+                self.indices.known.append((fact.e, fact.signs))
 
     def signs(self, e: Expr, ranges: Ranges) -> Signs:
         """Every sign that cannot be ruled out. A vector is zero, non-zero or unknown."""
@@ -70,9 +54,13 @@ class Facts:
         if (key := (e, self._depth, *ranges.items())) in self._seen:
             return self._seen[key]
         found = self._by_shape(e, ranges) & _declared(e)
+        if len(found) > 1 and _is_whole(e):  # such as n − i, in a sum up to n
+            found = frozenset(
+                s for s in found if self.indices.can_hold(ranges, (), (e, frozenset({s})))
+            )
         for fact in self._known[_letters(e)]:
             if not fact.provided or (self._depth < _DEEPEST and len(found) > 1):
-                found &= self._by_fact(fact, e, ranges)
+                found &= self._by_fact(fact, e, ranges, found)
         if len(found) > 1 and isinstance(e, sp.Add | nodes.Terms):
             for name, signs in lemmas(e, lambda part: self.signs(part, ranges)):
                 self.lemmas += [name] * (not found <= signs)
@@ -83,7 +71,9 @@ class Facts:
 
     def learn_zero(self, e: Expr, ranges: Ranges, provided: tuple[Any, ...] = ()) -> None:
         """e = 0. So is each of its terms if they have one sign, and a factor if no other is."""
-        each = tuple((index, *ends) for index, ends in ranges.items())
+        if not self.indices.can_hold(ranges):
+            return
+        each = as_limits(ranges)
         if (block := _entrywise(e)) is not None:
             names, inside = enter(nodes.limits_of(block), ranges)
             self.learn_zero(substitute(block.args[0], names), inside, provided)
@@ -106,12 +96,7 @@ class Facts:
         if isinstance(e, nodes.Defined):
             return self.signs(e.body, ranges)
         if limits := nodes.limits_of(e):
-            names, inside = enter(limits, ranges)
-            term = self.signs(substitute(e.args[0], names), inside)
-            counts = [last - first + 1 for i, (first, last) in inside.items() if i not in ranges]
-            if not all(count.is_extended_nonnegative for count in counts):
-                return ANY
-            return _sum([term, term]) | (set() if all(c.is_positive for c in counts) else ZERO)
+            return self._of_sum(e.args[0], limits, ranges)
         if isinstance(e, sp.Indexed | nodes.Vector):
             return ANY
         parts = [self.signs(part, ranges) for part in e.args]  # which visits every denominator
@@ -136,16 +121,36 @@ class Facts:
             return NONNEGATIVE
         return POSITIVE if isinstance(e, sp.exp) else ANY
 
-    def _by_fact(self, fact: Fact, e: Expr, ranges: Ranges) -> Signs:
+    def _of_sum(self, term: Expr, limits: Any, ranges: Ranges) -> Signs:
+        if not limits:
+            return self.signs(term, ranges)
+        *inner, outermost = limits
+        names, inside = enter([outermost], ranges)
+        first, last = outermost[1:]
+        is_forwards = self.indices.shows(last - first + 1, ranges)
+        if not self.indices.can_hold(inside):
+            return ZERO if is_forwards else ANY
+        term, *inner = (substitute(e, names) for e in (term, *inner))
+        each = self._of_sum(term, inner, inside)
+        if not is_forwards:  # SymPy negates a sum that runs backwards
+            return ANY
+        return _sum([each, each]) | (set() if self.indices.shows(last - first, ranges) else ZERO)
+
+    def _by_fact(self, fact: Fact, e: Expr, ranges: Ranges, found: Signs) -> Signs:
         """What the fact says of e, if e or −e is one of its instances."""
-        for at, limits in _instances(fact, e):
-            if not all(i not in ranges or within(ranges[i], ends) for i, *ends in limits):
+        for at in instances(fact, nodes.free_subscripts(e)):
+            limits = [substitute(limit, at) for limit in fact.each]
+            if self.indices.needs(limits, ranges) is None:
                 continue
             instance = substitute(fact.e, at)
             for flip in (1, -1):
-                if equal(e, flip * instance) and self._provided(fact, at, ranges):
-                    self.assumed += [limit for limit in limits if limit[0] not in ranges]
-                    return frozenset(flip * sign for sign in fact.signs)
+                if self._same(e, flip * instance) and self._provided(fact, at, ranges):
+                    signs = frozenset(flip * sign for sign in fact.signs)
+                    # A proviso may have assumed more, and an idle fact narrows nothing.
+                    needed = self.indices.needs(limits, ranges)
+                    if needed is not None and not found <= signs:
+                        self.indices.assumed += needed
+                        return signs
         return ANY
 
     def _provided(self, fact: Fact, at: dict[Expr, Expr], ranges: Ranges) -> bool:
@@ -155,13 +160,23 @@ class Facts:
         return holds
 
 
-def _instances(fact: Fact, e: Expr) -> Iterator[tuple[dict[Expr, Expr], list[Any]]]:
-    """Each way to put e's subscripts for the fact's, with the limits that they must keep."""
-    subscripts = {i for part in walk(e) for i in nodes.subscripts_of(part)}
-    candidates = list(sp.ordered(free(e) & free(sp.Tuple(*subscripts))))
-    for choice in product(candidates, repeat=len(fact.each)):
-        at = {limit[0]: i for limit, i in zip(fact.each, choice, strict=True)}
-        yield at, [substitute(sp.Tuple(*limit), at) for limit in fact.each]
+def instances(fact: Fact, theirs: Set[Expr]) -> Iterator[dict[Expr, Expr]]:
+    """Each choice of the fact's indices that may give it some of these subscripts."""
+    ours = nodes.free_subscripts(fact.e)
+    choices = []
+    for index, first, _ in fact.each:
+        shifts = {shift for i in ours if (shift := nodes.unnamed(i) - index).is_Integer}
+        found = {nodes.unnamed(i) - shift for i in theirs for shift in shifts}
+        found |= free(sp.Tuple(*theirs)) | (set() if index in free(fact.e) else {first})
+        choices.append(list(sp.ordered(found)))
+    indices = [limit[0] for limit in fact.each]
+    return (dict(zip(indices, choice, strict=True)) for choice in product(*choices))
+
+
+@lru_cache(maxsize=4096)
+def _is_whole(e: Expr) -> bool:
+    """Whether e is made of sizes and indices alone."""
+    return not _letters(e) and isinstance(e, sp.Expr) and bool(nodes.unnamed(e).is_integer)
 
 
 def _entrywise(e: Expr) -> Expr | None:

@@ -1,14 +1,15 @@
 """The exact value of an expression at one example. It uses none of the prover's algebra."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import DIM_F, Expr, name_of
-from kernel_lib.symbolic._witness.example import Example, Key, Unusable
+from kernel_lib.symbolic._proof.statement import Rule
+from kernel_lib.symbolic._witness.example import Example, Key, Unusable, identity
 from kernel_lib.symbolic._witness.features import Features
 
 Scope = dict[Expr, Expr]
@@ -34,11 +35,13 @@ def add(terms: list[Any]) -> Any:
 
 
 class Evaluator:
-    """Unrolls every sum, and takes each unknown from the example."""
+    """Unrolls every sum, and takes each unknown from a rule or else from the example."""
 
-    def __init__(self, statement: Expr, example: Example, features: Features) -> None:
+    def __init__(
+        self, statement: Expr, example: Example, features: Features, rules: Sequence[Rule] = ()
+    ) -> None:
         self._data_point, self._example = nodes.data_point(statement), example
-        self._features = features
+        self._features, self._rules = features, rules
         self._some_point = next(_points(statement, self._data_point), sp.S.One)
         self._moving: dict[Any, Expr] = {}  # the unknowns that a derivative is varying
         self._known: dict[Any, Any] = {}
@@ -142,7 +145,21 @@ class Evaluator:
         return int(self(nodes.dimension(self._some_point) or sp.S.One, {}))
 
     def _unknown(self, key: Key) -> Expr:
-        return self._moving[key] if key in self._moving else self._example.value(key)
+        if key in self._moving:
+            return self._moving[key]
+        for variable, value, each in self._rules:
+            indices, is_vector = nodes.subscripts_of(variable), isinstance(variable, nodes.Vector)
+            if identity(variable) == identity(key[0]) and len(key) == 1 + len(indices) + is_vector:
+                scope = dict(zip(indices, key[1:], strict=False))
+                if not all(i.is_Integer for i in key[1:]):
+                    raise Unusable(f"a subscript of {key[0]} is not a known whole number")
+                if all(self(a, scope) <= scope[i] <= self(b, scope) for i, a, b in each):
+                    before, self._moving = self._moving, {}
+                    found = self(value, scope)
+                    self._moving = before
+                    entry = (found or {}).get(int(key[-1]) - 1, sp.S.Zero) if is_vector else found
+                    return self._example.settle(key, entry)
+        return self._example.value(key)
 
     def scopes(self, limits: Any, scope: Scope) -> Iterator[Scope]:
         if not limits:

@@ -60,6 +60,7 @@ class Example:
                 self._pinned[identity(found[1])] = exact(value) - found[0]
             else:
                 self._pinned[identity(key)] = exact(value)
+        self._lengths: dict[Expr, set[int]] = defaultdict(set)  # what the lists say of each size
         if at:
             self._pin_lengths(statement, {}, nodes.data_point(statement))
 
@@ -75,6 +76,7 @@ class Example:
                 value = value if isinstance(value, list) else [value]
                 if isinstance(size, sp.Symbol) and size not in ends:
                     self._pinned.setdefault(identity(size), sp.Integer(len(value)))
+                    self._lengths[size].add(len(value))
                 value = value[0]
             return
         for part in map(data_point, e.args) if isinstance(e, nodes.Gram) else e.args:
@@ -88,6 +90,12 @@ class Example:
             is_pinned = identity(label) in self._pinned
             self._values[key] = self._look_up(label, subscripts) if is_pinned else self._draw(label)
         return self._values[key]
+
+    def settle(self, key: Key, value: Expr) -> Expr:
+        """Give an unknown the value that a hypothesis gives it."""
+        if not allows(key[0], value):
+            raise Unusable(f"the given value of {key[0]} breaks what was declared about it")
+        return self._values.setdefault(key, value)
 
     def choose(self, index: Expr, allowed: range) -> None:
         """Give a free index a value inside its range."""

@@ -5,8 +5,10 @@ from typing import Any
 import sympy as sp
 
 from kernel_lib.kernels import Kernel
+from kernel_lib.symbolic._errors import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._print.latex import latex
+from kernel_lib.symbolic._witness.definite import is_semidefinite
 from kernel_lib.symbolic._witness.example import Example, Unusable, exact
 
 Point = tuple[Expr, ...]
@@ -20,11 +22,13 @@ class Features:
         self._point_size = 0  # until φ is first used
         self.is_drawn = False
         self._counts: set[int] = set()
+        self._points: dict[Point, None] = {}  # all that the author's kernel has been asked about
 
     def of(self, x: Point) -> dict[Any, Expr]:
         """φ(x): its coordinates or, given only a kernel, the formal vector 1·φ(x)."""
         self._point_size = len(x)
         if self._kernel is not None:
+            self._points[x] = None
             return {x: sp.S.One}
         values = self._mapped(x)
         self._agree(len(values))
@@ -41,6 +45,17 @@ class Features:
         if (value - mirrored).expand() != 0:
             raise ValueError("The kernel in `at` is not symmetric.")
         return self._with_parameters(value, x + z)
+
+    def require_kernel(self) -> None:
+        """The prover takes k to be an inner product, so it must be one at the points in use."""
+        gram = sp.Matrix([[self.kernel(x, z) for z in self._points] for x in self._points])
+        if not all(entry.is_number and entry.evalf().is_real for entry in gram):
+            raise Unusable("k is used at a point that is not a number, or has no value there")
+        if self._points and not is_semidefinite(gram):
+            raise Undecided(
+                "The k in `at` is not a kernel: its Gram matrix at these points is not positive "
+                "semidefinite. Give another, or write its formula in the statement."
+            )
 
     def describe(self) -> list[str]:
         if not self._point_size:
