@@ -12,7 +12,11 @@ parse:
 sphinx:
   recursive_update: true
   extra_extensions:
-    [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx.ext.viewcode]
+    - sphinx-mathjax-offline
+    - sphinx.ext.autodoc
+    - sphinx.ext.githubpages  # writes .nojekyll, or GitHub Pages would drop _static
+    - sphinx.ext.napoleon
+    - sphinx.ext.viewcode
   local_extensions:
     book._tools.extension: .
   config:

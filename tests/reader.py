@@ -3,6 +3,7 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -41,13 +42,18 @@ def visit(browser):
 class PlainHost(SimpleHTTPRequestHandler):
     extensions_map = dict.fromkeys([".wasm", ".mjs"], "application/octet-stream")
 
+    def do_GET(self):
+        if urlsplit(self.path).path.endswith((".py", ".whl")):
+            return self.send_error(403)
+        super().do_GET()
+
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture(scope="module")
 def site():
-    """The book in a sub-folder, on a host that knows few types of file."""
+    """The book in a sub-folder, on a host that knows few types of file and refuses some."""
     handler = partial(PlainHost, directory=pdf.HTML.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()

@@ -60,6 +60,11 @@ def test_the_package_and_the_book_support_the_same_pythons():
     assert tuple(allowed) == supported.VERSIONS
 
 
+def test_on_windows_the_set_up_page_names_a_supported_python():
+    page = (ROOT / "book/appendix/set-up.md").read_text("utf-8")
+    assert re.findall(r"^py (\S+)", page, re.M) == [f"-{supported.VERSIONS[-1]}"]
+
+
 @pytest.mark.parametrize("version", [(3, 10, 9), (3, 15, 0)])
 def test_another_python_is_refused_with_the_remedy(monkeypatch, version):
     monkeypatch.setattr(sys, "version_info", version)

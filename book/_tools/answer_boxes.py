@@ -11,7 +11,8 @@ VERBATIM = 'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck
 RESULT = (
     '<output aria-live="polite"></output><p class="kl-note kl-unsaved" hidden>This browser will '
     'not keep your answer. <a href="#" class="kl-save-answers">Save this page’s answers</a> '
-    "before you leave it.</p>"
+    'before you leave it.</p><p class="kl-note kl-offer" hidden>A browser can clear what it keeps. '
+    '<a href="#" class="kl-save-answers">Save your answers to a file</a> when you stop.</p>'
 )
 
 

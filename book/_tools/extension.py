@@ -21,7 +21,10 @@ from book._tools import (
 CATALOGUE = "book/appendix/slips"
 SUMMARIES = {"setup": "Set-up code", "check": "Code", "figure": "Code"}
 # Plain scripts, since a page opened from disk cannot load modules. Each needs those before it.
-SCRIPTS = "settings typed judge store dom boxes python proofs editors downloads progress"
+SCRIPTS = (
+    "settings host typed judge formats store standing dom boxes python proofs editors hand_in "
+    "downloads progress"
+)
 
 
 class Fold(nodes.General, nodes.Element):
@@ -148,9 +151,8 @@ def add_files(app: Sphinx) -> None:
     stamp = page_python.stamp(downloads.write_sources(site))
     settings = site / "_static/exercises/settings.js"
     settings.parent.mkdir(parents=True, exist_ok=True)
-    settings.write_text(
-        page_python.settings(runtime=runtime, sourcesStamp=stamp, glossary=glossary.for_search())
-    )
+    known = {"glossary": glossary.for_search(), "stubs": progress.stubs()}
+    settings.write_text(page_python.settings(runtime=runtime, sourcesStamp=stamp, **known))
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:

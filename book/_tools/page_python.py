@@ -8,12 +8,14 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile, ZipInfo
 
 from book._tools.notebooks import ROOT
 from kernel_lib.exercises._judges import numbers, time_limit, typed
 
 RECIPE = ROOT / "book/_tools/web"
 SCRIPTS = ROOT / "book/_static/exercises"
+KEEP_GOING = ROOT / "book/_tools/keep_going.py"
 CACHE = ROOT / ".venv/web"  # beside the other downloads, so that make clean spares it
 TARGET = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 LOADED = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "numpy.zip", "sympy.zip"]
@@ -62,10 +64,17 @@ def install(html: Path, wheel: Path) -> dict[str, Any] | None:
     if not (fetched := fetch()):
         return None
     shutil.copytree(fetched, python)
-    shutil.copy(ROOT / "book/_tools/page_runner.py", python)
-    files = [*(python / name for name in [*LOADED, "page_runner.py"]), wheel]
+    # The package and the runner go in one zip, since some hosts refuse .whl and .py.
+    with ZipFile(shutil.copy(wheel, python / "book.zip"), "a") as archive:
+        for name in ("book/__init__.py", "book/_tools/__init__.py"):
+            archive.writestr(ZipInfo(name), "")
+        for name in ("book/_tools/page_above.py", "book/_tools/page_runner.py"):
+            archive.writestr(ZipInfo(name), (ROOT / name).read_bytes())
+    files = [python / name for name in [*LOADED, "book.zip"]]
+    modules = [html / "_static/exercises/worker.js", *sorted(python.glob("pyodide*.js"))]
     return {
         "files": {path.relative_to(html).as_posix(): path.stat().st_size for path in files},
+        "scripts": [path.relative_to(html).as_posix() for path in modules],
         "stamp": stamp([*files, *RECIPE.iterdir(), SCRIPTS / "worker.js"]),
     }
 
@@ -78,5 +87,7 @@ def settings(**more: Any) -> str:
         "none": numbers.NONE,
         "seconds": time_limit.SECONDS,
         "sources": {},
+        "stubs": {},
+        "keepGoing": f"{KEEP_GOING.read_text('utf-8')}\n\nkeep_going(get_ipython())",
     }
     return f"var kl = {json.dumps(shared | more)};\n"

@@ -1,21 +1,20 @@
 """Run one editor's code in the web page, as Jupyter would run its cell."""
 
 import ast
-import builtins
 import io
 import json
-import linecache
 import math
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import replace
-from traceback import TracebackException
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from traceback import TracebackException, extract_tb
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
+from book._tools.page_above import Loans, checking, parse
 from kernel_lib import exercises
 from kernel_lib.checks import Check
 from kernel_lib.symbolic import FalseStatement, Undecided
@@ -65,56 +64,6 @@ class Printed(io.TextIOBase):
         return len(text)
 
 
-class Above(dict[str, Any]):
-    """The names that the page defines above a cell, standing in for its builtins.
-
-    A cell above runs only when a name is missing, so a fault in one that is not needed is harmless.
-    """
-
-    def __init__(self, cells: list[list[str]], errors: dict[str, BaseException]) -> None:
-        super().__init__(vars(builtins) | PRELUDE)
-        self.waiting, self.errors = list(cells), errors
-
-    def __missing__(self, name: str) -> Any:
-        while name not in self and self.waiting and not name.startswith("__"):
-            title, code = self.waiting.pop()
-            names = fresh_names(self.waiting, self.errors)
-            try:
-                with redirect_stdout(io.StringIO()), checking(lambda id, answer: check(id, ...)):
-                    execute(title, code, names)
-            except (Exception, SystemExit) as error:
-                self.errors[title] = error
-            self.update(names | self)  # the nearer cell's names win
-        if name not in self:
-            raise KeyError(name)
-        return self[name]
-
-
-def fresh_names(above: list[list[str]], errors: dict[str, BaseException]) -> dict[str, Any]:
-    return {"__builtins__": Above(above, errors), "__name__": "__main__"}
-
-
-@contextmanager
-def checking(stand_in: Any) -> Iterator[None]:
-    """Replace ``exercises.check`` in the module itself, which the code may import again."""
-    before, exercises.check = exercises.check, stand_in
-    try:
-        yield
-    finally:
-        exercises.check = before
-
-
-def execute(title: str, code: str, names: dict[str, Any]) -> Any:
-    """Run the code, and return the value of its last line."""
-    linecache.cache[title] = (len(code), None, code.splitlines(keepends=True), title)
-    body = ast.parse(code, title).body
-    last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
-    exec(compile(ast.Module(body, []), title, "exec"), names)
-    if isinstance(last, ast.Expr):
-        return eval(compile(ast.Expression(last.value), title, "eval"), names)
-    return None
-
-
 def short_traceback(error: TracebackException, titles: list[str]) -> str:
     """The student's own lines, and the error."""
     frames = [
@@ -126,55 +75,107 @@ def short_traceback(error: TracebackException, titles: list[str]) -> str:
     return "\n".join([text.rstrip(), *tips])
 
 
-def run(request: str, send: Callable[[str], None]) -> str:
+class Run:
+    """One job. ``report`` is told each result as it comes, so that it too survives a Stop."""
+
+    def __init__(self, job: dict[str, Any], report: Callable[[str], None]) -> None:
+        self.job, self.id, self.report = job, job["id"], report
+        self.loans = Loans(PRELUDE, self.report_so_far)
+        self.names = self.loans.fresh_names(job["above"])
+        self.verdict: exercises.Verdict | None = None
+        self.proofs: list[dict[str, Any]] = []
+        self.errors: list[TracebackException] = []
+        self.value: Any = None
+
+    def check(self, id: str, answer: Any) -> exercises.Verdict:
+        verdict = check(id, answer)
+        if verdict.id == self.id and verdict != self.verdict:
+            self.verdict = verdict
+            self.report_so_far()
+        return verdict
+
+    def show(self, value: Any) -> None:
+        """Takes the value of each line. Proofs and verdicts show wherever they stand."""
+        self.value = None
+        if isinstance(value, Check):
+            label, _, words = repr(value).partition(" · ")
+            self.add_proof(sys._getframe(1).f_lineno, label, words, value.latex)
+        elif not isinstance(value, exercises.Verdict):
+            self.value = value
+        elif value.id != self.id:
+            print(repr(value))
+
+    def add_proof(self, line: int | None, label: str, words: str, latex: str = "") -> None:
+        if len(self.proofs) < MOST_LINES or not label.startswith("✓"):
+            self.proofs.append({"line": line, "label": label, "words": words, "latex": latex})
+            self.report_so_far()
+
+    def execute(self) -> None:
+        """Stop at an error, but not at a statement that the prover rejects."""
+        for statement in parse(self.id, self.job["code"]):
+            try:
+                # In this mode the value of each line goes to sys.displayhook.
+                exec(compile(ast.Interactive([statement]), self.id, "single"), self.names)
+            except (FalseStatement, Undecided) as said:
+                lines = [f.lineno for f in extract_tb(said.__traceback__) if f.filename == self.id]
+                mark = "?" if isinstance(said, Undecided) else "✗"
+                self.add_proof(lines[0], f"{mark} {type(said).__name__}", str(said))
+                self.value = None
+            if not isinstance(statement, ast.Expr):
+                self.value = None
+        if self.value is not None:
+            print(repr(self.value))
+        if self.verdict is None:
+            self.verdict = check_anyway(self.job, self.names)
+
+    def fail(self, error: BaseException) -> None:
+        """A verdict that came before the error stands."""
+        self.errors.append(TracebackException.from_exception(error))
+        if self.verdict is None:
+            self.verdict = not_run(self.job, error)
+
+    def report_so_far(self) -> None:
+        self.report(self.result())
+
+    def result(self) -> str:
+        loans, errors, parts = self.loans, self.errors, {}
+        if (verdict := self.verdict) is not None:
+            errors = [verdict.error, *errors] if verdict.error else errors
+            parts = {"status": verdict.status, "heading": verdict.heading}
+            parts["message"] = for_the_page(verdict)
+        titles = [self.id, *(title for title, _ in self.job["above"])]
+        reports = [short_traceback(error, titles) for error in errors]
+        if "NameError" in "".join(reports):
+            for title, cause in loans.errors.items():
+                report = short_traceback(TracebackException.from_exception(cause), titles)
+                reports.append(f"The name may be missing because {title} does not run:\n{report}")
+        borrowed = {"names": sorted(loans.sought), "from": sorted(set(loans.lenders))}
+        shown = {"traceback": "\n\n".join(reports), "proofs": self.proofs, "borrowed": borrowed}
+        return json.dumps(parts | shown)
+
+
+def run(request: str, send: Callable[[str], None], report: Callable[[str], None]) -> str:
     """The verdict on a job, as JSON. A job has the ``id``, the ``code``, the line that ``checks``
     it in the book (none, in an example), and the cells ``above`` as pairs of a title and code."""
-    job, verdicts, proof = json.loads(request), [], None
-    id, titles = job["id"], [job["id"], *(title for title, _ in job["above"])]
-    errors: dict[str, BaseException] = {}
-    names = fresh_names(job["above"], errors)
-
-    def recording_check(id: str, answer: Any) -> exercises.Verdict:
-        verdicts.append(check(id, answer))
-        return verdicts[-1]
-
-    printed = Printed(send)
+    this, printed = Run(json.loads(request), report), Printed(send)
+    before, sys.displayhook = sys.displayhook, this.show
     try:
-        with redirect_stdout(printed), redirect_stderr(printed), checking(recording_check):
-            value = execute(id, job["code"], names)
-            proof = to_typeset(value)
-            is_verdict = verdicts and value is verdicts[-1] and value.id == id
-            if value is not None and not (proof or is_verdict):
-                print(repr(value))
-            verdict = next((v for v in reversed(verdicts) if v.id == id), None)
-            verdict = check_anyway(job, names) if verdict is None else verdict
-        if error := verdict.error:
-            said = rf"raised \w+( in `.*`)?: {re.escape(str(error).rstrip('.'))}\.?"
-            message = re.sub(said, "raised the error above.", verdict.message)
-            verdict = replace(verdict, message=message)
-    except BaseException as raised:
-        error, verdict = TracebackException.from_exception(raised), not_run(job, raised)
-        if proof := to_typeset(raised):
-            error = None
+        with redirect_stdout(printed), redirect_stderr(printed), checking(this.check):
+            this.execute()
+    except BaseException as error:
+        this.fail(error)
+    sys.displayhook = before
+    return this.result()
+
+
+def for_the_page(verdict: exercises.Verdict) -> str:
+    """The message, less what the page shows in its own way."""
     if verdict.heading == "not attempted" and "..." in verdict.message:
-        verdict = replace(verdict, message=BLANK)
-    reports = [short_traceback(error, titles)] if error else []
-    if reports and "NameError" in reports[0]:
-        for title, cause in errors.items():
-            report = short_traceback(TracebackException.from_exception(cause), titles)
-            reports.append(f"The name may be missing because {title} does not run:\n{report}")
-    parts = {part: getattr(verdict, part) for part in ("status", "heading", "message")}
-    return json.dumps(parts | {"traceback": "\n\n".join(reports), "proof": proof})
-
-
-def to_typeset(outcome: Any) -> dict[str, str] | None:
-    """What the prover said, whose formulas would be hard to read as TeX."""
-    if isinstance(outcome, Check):
-        label, _, words = repr(outcome).partition(" · ")
-        return {"label": label, "words": words, "latex": outcome.latex}
-    if isinstance(outcome, FalseStatement | Undecided):
-        return {"label": f"✗ {type(outcome).__name__}", "words": str(outcome), "latex": ""}
-    return None
+        return BLANK
+    if error := verdict.error:
+        said = rf"raised \w+( in `.*`)?: {re.escape(str(error).rstrip('.'))}\.?"
+        return re.sub(said, "raised the error above.", verdict.message)
+    return verdict.message
 
 
 def check_anyway(job: dict[str, Any], names: dict[str, Any]) -> exercises.Verdict:

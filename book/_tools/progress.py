@@ -4,7 +4,7 @@ from html import escape
 from typing import Any
 
 from book._tools import equations
-from book._tools.notebooks import ROOT, answer_cells, pages, read
+from book._tools.notebooks import ROOT, answer_cells, exercise_id, notebooks, pages, read
 
 PAGE = "book/appendix/progress"
 
@@ -19,6 +19,16 @@ def exercise_list() -> str:
             count = '<span class="kl-count"></span>'
             rows.append(f"<li><p><b>{title}</b>{count}</p><ul>{items}</ul></li>")
     return f'<div class="kl-progress"><p class="kl-count"></p><ul>{"".join(rows)}</ul></div>'
+
+
+def stubs() -> dict[str, str]:
+    """What each editor begins with, and so is no work of the reader's, by its stored key."""
+    found = {}
+    for cell in (cell for path in notebooks() for cell in read(path).cells):
+        for tag in cell.metadata.get("tags", []):
+            if tag == "answer" or tag.startswith("example-"):
+                found[f"{exercise_id(cell.source) if tag == 'answer' else tag}:code"] = cell.source
+    return found
 
 
 def fill_in(app: Any, page: str, source: list[str]) -> None:

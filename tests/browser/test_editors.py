@@ -17,6 +17,7 @@ HOMEWORK, PROGRESS = "book/homework/homework-1", "book/appendix/progress"
 
 def run(page, id, code):
     form = page.locator(f'form.kl-editor[data-id="{id}"]')
+    form.evaluate("(form) => form.closest('details')?.setAttribute('open', '')")
     form.scroll_into_view_if_needed()
     form.locator(".cm-content").fill(code)
     form.get_by_role("button", name="Run").click()
@@ -75,6 +76,61 @@ def test_an_endless_loop_is_stopped_and_the_text_survives(visit, site):
     form = run(page, "HW1-w", "while True: pass")
     says(form, "stopped after 15 seconds")
     expect(form.locator(".cm-content")).to_have_text("while True: pass")
+    page.close()
+
+
+def test_a_tick_goes_with_the_answer_that_earned_it(visit, site):
+    page, solutions = visit(HOMEWORK, site=site), printed_solutions()
+    page.on("dialog", lambda dialog: dialog.accept())
+    says(psi := run(page, "HW1-a", solutions["HW1-a"]), "Correct.")
+    says(phi := run(page, "HW1-b", solutions["HW1-b"]), "Correct.")
+    psi.get_by_role("button", name="Reset").click()
+    expect(psi.locator("output")).to_be_empty()
+    says(phi, "Run this again. It uses your code for HW1-a")
+
+    loop = run(page, "HW1-c", f"{solutions['HW1-c']}\nprint('looping')\nwhile True: pass")
+    expect(loop.locator(".kl-printed")).to_have_text("looping")
+    loop.get_by_role("button", name="Stop").click()
+    says(loop, "Correct.")
+    box = page.get_by_label("Your answer to HW1-d")
+    box.get_by_role("textbox").fill("16")
+    page.keyboard.press("Enter")
+    says(run(page, "HW1-d", "least_order = len(multi_indices(1, 16))"), "Correct.")
+    says(box, "Replaced.")
+
+    page.goto(f"{site}{PROGRESS}.html")
+    for label in ("HW1-a, not begun", "HW1-b, begun", "HW1-c, solved", "HW1-d, solved"):
+        expect(page.get_by_label(label)).to_be_visible()
+    assert page.errors == []
+    page.close()
+
+
+@pytest.mark.parametrize(
+    ("file", "reply", "cause"),
+    [
+        ("worker.js", {"content_type": "text/plain"}, "worker.js as text/plain"),
+        ("pyodide.asm.*.js", {"content_type": "text/plain"}, ".js as text/plain"),
+        ("book.zip", {"status": 403}, "refuses _static/python/book.zip (HTTP 403)"),
+        ("pyodide.asm.wasm", {"content_type": "text/html"}, "a web page in place of _static"),
+        ("numpy.zip", None, "numpy.zip could not be fetched: you are offline"),
+    ],
+)
+def test_a_file_that_does_not_come_is_named_with_the_cause(visit, site, file, reply, cause):
+    page = visit("book/intro", site=site)
+    page.context.route(f"**/{file}*", lambda r: r.fulfill(body="", **reply) if reply else r.abort())
+    says(form := run(page, "START-a", "inner_product = 11"), cause)
+    page.context.unroute_all()
+    form.get_by_role("button", name="Run").click()
+    says(form, "Correct.")
+    page.close()
+
+
+def test_offline_a_download_that_needs_the_host_says_so(visit, site):
+    page = visit("book/intro", site=site)
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Download this page").click()
+    page.locator("a.btn-download-answers-button").click()
+    expect(page.locator(".kl-not-saved")).to_contain_text("you are offline")
     page.close()
 
 

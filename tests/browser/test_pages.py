@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from book._tools import notebooks, pdf
+from tests.site.test_in_chromium import SMALLEST_EQUATION, UNSEEN
 
 pytestmark = pytest.mark.browser
 
@@ -51,6 +52,13 @@ def test_the_page_does_not_scroll_sideways(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_equations_stay_legible_and_whatever_scrolls_says_so(page):
+    page.evaluate(OPEN_FOLDS)
+    page.wait_for_function(f"({UNSEEN})().length == 0")
+    if page.locator("div.math").count():
+        assert page.evaluate(SMALLEST_EQUATION) >= 0.8
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(page, theme):
     page.evaluate(OPEN_FOLDS)
@@ -89,6 +97,15 @@ def test_the_menu_opens(page):
         page.locator("button.primary-toggle:visible").first.click()
     expect(link).to_be_in_viewport()
     page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_entry_that_a_link_leads_to_can_be_read(visit, scheme):
+    page = visit("book/appendix/api", color_scheme=scheme)
+    page.goto(f"{page.url}#kernel_lib.RBF")
+    found = Axe().run(page, context="dt:target", options={"runOnly": ["color-contrast"]}).response
+    assert found["passes"] and not found["violations"]
+    page.close()
 
 
 def test_bad_tex_would_be_noticed(visit):

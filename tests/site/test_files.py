@@ -95,6 +95,10 @@ def test_all_that_a_page_fetches_is_in_the_book(page):
     assert (pdf.HTML / f"{page}.html").stat().st_size < 3e6
 
 
+def test_github_pages_is_told_to_keep_folders_that_begin_with_an_underscore():
+    assert (pdf.HTML / ".nojekyll").exists()
+
+
 def test_no_style_sheet_or_script_of_ours_leaves_the_book():
     for sheet in pdf.HTML.glob("_static/**/*.css"):
         assert outside(in_styles(sheet.read_text("utf-8"))) == [], sheet

@@ -10,7 +10,10 @@ from tests.pages.solutions import printed_solutions
 
 pytestmark = pytest.mark.site
 
-UNSEEN = """() => [...document.querySelectorAll("article :is(.cell_output pre, table)")]
+SMALLEST_EQUATION = """() => Math.min(...[...document.querySelectorAll("div.math mjx-math")]
+  .map((maths) => parseFloat(getComputedStyle(maths).fontSize)))
+  / parseFloat(getComputedStyle(document.querySelector("article section > p")).fontSize)"""
+UNSEEN = """() => [...document.querySelectorAll(".cell_output pre, table, div.math mjx-container")]
   .map((part) => part.closest(".pst-scrollable-table-container") ?? part)
   .filter((box) => box.scrollWidth > box.clientWidth + 1
     && !getComputedStyle(box, "::before").content.includes("Scroll"))
@@ -44,6 +47,7 @@ def test_on_a_phone_a_slider_is_seen_with_each_panel_and_nothing_is_cut_off(open
     slider.tap(position={"x": slider.bounding_box()["width"] - 3, "y": 12})
     assert [panel.get_attribute("src") for panel in panels.all()] != before
     assert page.evaluate(UNSEEN) == []
+    assert page.evaluate(SMALLEST_EQUATION) >= 0.8
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
     page.evaluate("scrollTo(0, 0)")
@@ -62,16 +66,24 @@ def test_an_answer_box_replies_and_remembers(open_page):
         expect(form.locator("output")).to_contain_text(reply)
     page.reload()
     expect(form.locator("output")).to_contain_text("Correct.")
+    with page.expect_download():
+        form.get_by_role("link", name="Save your answers to a file").click()
+    expect(form.locator(".kl-offer")).to_be_hidden()
 
 
-def test_an_editor_runs_python(open_page):
-    form = open_page("book/homework/homework-1").locator('form.kl-editor[data-id="HW1-c"]')
+def test_an_editor_runs_python_and_is_handed_in_offline(open_page):
+    page = open_page("book/homework/homework-1")
+    form = page.locator('form.kl-editor[data-id="HW1-c"]')
     wrong = "count = lambda d, N: d**N"
     for code, reply in (wrong, "ordered products"), (printed_solutions()["HW1-c"], "Correct."):
         form.scroll_into_view_if_needed()
         form.locator(".cm-content").fill(code)
         form.get_by_role("button", name="Run").click()
         expect(form.locator("output")).to_contain_text(reply, timeout=90_000)
+    page.context.set_offline(True)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="download this homework").click()
+    assert "# Your answer to HW1-c" in download.value.path().read_text("utf-8")
 
 
 def test_a_badge_leads_to_its_claim(open_page):
@@ -113,6 +125,7 @@ def test_a_dark_page_prints_black_on_white_with_its_solutions(open_page):
     page.emulate_media(media="print")
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
     assert page.evaluate(colour) == "rgb(0, 0, 0)" != on_screen
+    expect(page.locator("div.math:has(.eqno)").first).to_have_css("break-inside", "avoid")
 
 
 def test_an_example_runs_and_its_result_is_typeset_and_kept(open_page):

@@ -4,16 +4,18 @@ import shutil
 
 import pytest
 
-from book._tools import downloads, page_python
+from book._tools import downloads, page_python, progress
 
 
 @pytest.fixture(scope="session")
 def scripts(node):
     """Evaluates JavaScript in a tab that has loaded the named scripts of the book."""
 
+    settings = page_python.settings(stubs=progress.stubs())
+
     def scripts(names, code, **given):
         sources = [(page_python.SCRIPTS / f"{name}.js").read_text("utf-8") for name in names]
-        return node("tab.mjs", sources=[page_python.settings(), *sources], code=code, given=given)
+        return node("tab.mjs", sources=[settings, *sources], code=code, given=given)
 
     return scripts
 

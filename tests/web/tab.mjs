@@ -1,4 +1,4 @@
-// Just enough of a browser for the scripts that touch no page. open(storage) gives another tab.
+// Just enough of a browser for the scripts that touch no page. open(storage, address) gives another tab.
 import { text } from "node:stream/consumers";
 import { runInNewContext } from "node:vm";
 
@@ -12,5 +12,7 @@ function storage(entries = {}) {
   return Object.setPrototypeOf(entries, methods);
 }
 
-const open = (localStorage = storage()) => runInNewContext(`${sources.join("\n")}; kl`, { localStorage, addEventListener() {} });
+const [settings, ...scripts] = sources;
+const open = (localStorage = storage(), root = "/book/", navigator = {}) =>
+  runInNewContext(`${settings}; kl.root = root; ${scripts.join("\n")}; kl`, { localStorage, root, navigator, addEventListener() {} });
 console.log(JSON.stringify(runInNewContext(code, { ...given, open, storage, kl: open() })));

@@ -38,6 +38,19 @@ t = sp.Symbol("t")
 print(RBF(3.0)([[1, 2]], [[4, 6]]).round(4))
 prove((t + 1)**2, t**2 + 2*t + 1).scope
 """
+BUILT_UP = """table, grid, total = [], np.zeros(2), 0
+for i in range(2):
+    table.append(i)
+def finish():
+    global total
+    total += 3
+    table.append(9)
+finish()
+grid[0] = 5
+a = 1
+b = a
+a = 2
+"""
 
 # The exercise, the code, the cells above, and a pattern for each part of the result.
 SESSIONS = {
@@ -96,9 +109,69 @@ SESSIONS = {
         [["HW1-a", "def psi(:"]],
         {"traceback": "NameError.*HW1-a does not run.*SyntaxError"},
     ),
+    "an endless loop above that is not needed": (
+        "HW1-d",
+        "least_order = len(multi_indices(1, 16))",
+        [*SHARED["HW1-d"], ["HW1-c", "while True:\n    multi_indices(2, 2)"]],
+        {"heading": "correct"},
+    ),
+    "faults beside a function that is needed": (
+        "HW1-b",
+        SOLUTIONS["HW1-b"],
+        [
+            *HELPERS,
+            ["HW1-a", f"1 / 0\n{PSI[1]}\nwhile True:\n    x = [1]\n    print(psi(x, 1, 1))"],
+        ],
+        {"heading": "correct", "traceback": "^$"},
+    ),
+    "a syntax error above that is not needed": (
+        "HW1-d",
+        "gone",
+        [["HW1-c", "def count(:"]],
+        {"traceback": "gone is spelt[^\n]*$"},
+    ),
+    "values that are built up above": (
+        "HW1-d",
+        "print(table, b, grid, total, sqrt(4))",
+        [
+            ["HW1-w", "b = 'hidden'\ntable = []"],
+            ["HW1-a", BUILT_UP],
+            ["HW1-b", "from math import *"],
+        ],
+        {"printed": r"^\[0, 1, 9\] 1 \[5\. 0\.\] 3 2\.0\n$"},
+    ),
+    "lines after the check": (
+        "HW1-d",
+        'exercises.check("HW1-d", 17)\nexercises.check("START-a", 11)\n2 + 2',
+        [],
+        {"heading": "correct", "printed": r"^START-a: correct\.\n4\n$"},
+    ),
+    "an error after the check": (
+        "HW1-d",
+        'exercises.check("HW1-d", 17)\n1 / 0',
+        [],
+        {"heading": "correct", "traceback": "^HW1-d, line 2: 1 / 0\nZeroDivisionError"},
+    ),
+    "an error before the check": (
+        "HW1-d",
+        '1 / 0\nexercises.check("HW1-d", 17)',
+        [],
+        {"heading": "could not run that"},
+    ),
     "nothing is left from an earlier run": ("HW1-d", "psi", [], {"traceback": "NameError"}),
 }
-BROKEN = {"false": "prove((t + 1)**2, t**2 + 1)", "unfinished": "prove(t, ...)"}
+BROKEN = {
+    "false": "prove((t + 1)**2, t**2 + 1)",
+    "unfinished": "prove(t, ...)",
+    "several": """prove(t + t, 2 * t)
+prove(
+    t * t, 2 * t
+)
+refute(t, t)
+for power in (2, 3):
+    prove(t * t**power, t ** (power + 1))
+gone""",
+}
 
 
 def job(id, code, above=()):
@@ -138,12 +211,29 @@ def test_what_a_reader_sees(results, name):
 
 @pytest.mark.parametrize("id", EXAMPLES)
 def test_an_example_proves_in_the_page_what_the_book_prints(results, id):
-    printed, proof = EXAMPLES[id].outputs[0].data, results[id]["proof"]
+    printed, (proof,) = EXAMPLES[id].outputs[0].data, results[id]["proofs"]
     assert f"{proof['label']} · {proof['words']}" == printed["text/plain"]
     assert proof["latex"] == printed.get("text/latex", "").strip("$")
 
 
 def test_a_broken_example_shows_its_counterexample_or_its_error(results):
-    assert "left side is $9$ and the right $5$" in results["false"]["proof"]["words"]
+    assert "left side is $9$ and the right $5$" in results["false"]["proofs"][0]["words"]
     assert results["false"]["traceback"] == ""
     assert "Ellipsis is not a number" in results["unfinished"]["traceback"]
+
+
+def test_each_proof_in_an_editor_shows_with_its_line(results):
+    shown = [(proof["line"], proof["label"][0]) for proof in results["several"]["proofs"]]
+    assert shown == [(1, "✓"), (2, "✗"), (5, "?"), (7, "✓"), (7, "✓")]
+    assert results["several"]["traceback"].startswith("several, line 8: gone")
+
+
+def test_a_run_says_whose_code_it_borrowed(results):
+    assert results["a fault above that is not needed"]["borrowed"]["from"] == ["HW1-a", "helper"]
+    assert results["an endless loop above that is not needed"]["borrowed"]["from"] == ["helper"]
+    assert results["a broken part above"]["borrowed"] == {"names": ["psi"], "from": []}
+
+
+def test_a_verdict_is_reported_before_the_next_line_runs(results):
+    (report,) = results["an error after the check"]["reports"]
+    assert (report["heading"], report["traceback"]) == ("correct", "")

@@ -8,9 +8,10 @@ globalThis.fetch = async (url) => new Response(readFileSync(url.split("?")[0]));
 await import(`${root}_static/exercises/worker.js`);
 
 for (const job of jobs) {
-  const result = { printed: "" };
-  globalThis.postMessage = ({ printed = "", verdict, failed }) => {
+  const result = { printed: "", reports: [] };
+  globalThis.postMessage = ({ printed = "", soFar, verdict, failed }) => {
     if (failed) throw new Error(failed);
+    if (soFar) result.reports.push(soFar);
     Object.assign(result, verdict).printed += printed;
   };
   await globalThis.onmessage({ data: { job, root, runtime } });

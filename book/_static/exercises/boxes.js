@@ -1,16 +1,22 @@
 // The answer boxes for numbers and for choices.
 kl.each("form.kl-box", (form) => {
-  const key = `${form.dataset.id}:box`;
+  const { id } = form.dataset;
+  const key = `${id}:box`;
   const table = JSON.parse(form.dataset.rules);
   const fields = table.names.map((_, i) => form.elements[`part${i}`]);
   const answer = () => fields.map((field) => field.value);
   const widen = () => form.querySelectorAll("input[type=text]").forEach((input) => input.style.setProperty("--kl-letters", input.value.length));
 
-  form.addEventListener("input", () => kl.store.set(key, answer()));
+  form.addEventListener("input", () => kl.standing.setBox(id, answer()));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    kl.store.set(key, answer(), kl.judge(table, answer()));
+    kl.standing.setBox(id, answer(), kl.judge(table, answer()));
   });
+  // The book may have been corrected since this answer was checked.
+  const { answer: checked, verdict } = kl.store.get(key) ?? {};
+  const today = verdict && checked.length === fields.length && kl.judge(table, checked);
+  if (today && today.status !== verdict.status) kl.store.set(key, checked, today);
+
   kl.store.watch(() => {
     const saved = kl.store.get(key)?.answer;
     fields.forEach((field, i) => {

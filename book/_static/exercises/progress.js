@@ -1,13 +1,8 @@
-// The page that shows what is solved, and loads a file of answers.
+// The page that shows what is solved, and loads answers from a file or from another copy of the book.
 kl.each(".kl-progress", (page) => {
-  function state(id) {
-    const records = [kl.store.get(`${id}:box`), kl.store.get(`${id}:code`)].filter(Boolean);
-    return records.some((record) => record.solved) ? "solved" : records.length ? "begun" : "";
-  }
-
   kl.store.watch(() => {
     for (const item of page.querySelectorAll("[data-id]")) {
-      item.dataset.state = state(item.dataset.id);
+      item.dataset.state = kl.standing.state(item.dataset.id);
       item.querySelector("a").ariaLabel = `${item.dataset.id}, ${item.dataset.state || "not begun"}`;
     }
     for (const count of page.querySelectorAll(".kl-count")) {
@@ -20,12 +15,12 @@ kl.each(".kl-progress", (page) => {
 kl.each("form.kl-files", (form) => {
   const { file, load, replace, said } = form.elements;
   const plural = (count) => `${count} answer${count === 1 ? "" : "s"}`;
-  let text;
+  let source; // loads the answers that were last chosen
 
   function take(replacing) {
     replace.hidden = true;
     try {
-      const { count, differing } = kl.store.fromFile(text, replacing);
+      const { count, differing } = source(replacing);
       const ids = [...new Set(differing.map((key) => key.split(":")[0]))];
       said.value = `Loaded ${plural(count - differing.length)}.`;
       if (ids.length) said.value += ` This browser already has other work for ${ids.join(", ")}, and has kept it.`;
@@ -39,9 +34,22 @@ kl.each("form.kl-files", (form) => {
   load.addEventListener("click", () => file.click());
   replace.addEventListener("click", () => take(true));
   file.addEventListener("change", async () => {
-    text = await file.files[0].text();
+    const text = await file.files[0].text();
+    source = (replacing) => kl.store.fromFile(text, replacing);
     file.value = ""; // so that the same file can be chosen again
     take(false);
+  });
+  for (const [address, records] of kl.store.otherCopies()) {
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: `Load those from ${new URL(address).pathname}` });
+    button.addEventListener("click", () => {
+      source = (replacing) => kl.store.take(records, replacing);
+      take(false);
+    });
+    load.after(button);
+  }
+  kl.store.watch(() => {
+    const count = kl.store.notInFile().length;
+    form.querySelector(".kl-note").textContent = count ? `Not yet saved to a file: ${plural(count)}.` : "";
   });
   form.hidden = false;
 });

@@ -1,93 +1,118 @@
-// The reader's work, in the browser's storage. docs/page.md gives the format.
+// The reader's work, in the browser's storage.
 // Each answer has an entry of its own, so that two tabs never write over each other's exercises.
 kl.store = (() => {
   "use strict";
-  const VERSION = 1;
-  const FORMAT = "kernel-methods-checked answers";
-  const PREFIX = "kernel-methods-checked:";
-  const unsaved = new Map(); // what the browser refused, kept until the page closes
+  const { VERSION, isRecord } = kl.formats;
+  // A host's copies of the book share its storage, so an entry's name holds the copy's address.
+  const NAME = /^kernel-methods-checked(?:@(.+\/))?:([^:]+:\w+)$/;
+  const nameOf = (key) => `kernel-methods-checked@${kl.root}:${key}`;
+  const refused = new Map(); // by the browser, and kept until the page closes
   const watchers = [];
   const announce = () => watchers.forEach((watcher) => watcher());
 
-  const isText = (value) => typeof value === "string";
-  const isRecord = (key, record) =>
-    record?.version === VERSION &&
-    (key.endsWith(":code") ? isText(record.answer) : key.endsWith(":box") && Array.isArray(record.answer) && record.answer.every(isText)) &&
-    (!record.verdict || ["status", "heading", "message"].every((part) => isText(record.verdict[part])));
-
-  function stored(key) {
+  function stored(name) {
     try {
-      return JSON.parse(localStorage.getItem(PREFIX + key));
+      return JSON.parse(localStorage.getItem(name));
     } catch {
       return null;
     }
   }
 
+  // The records of each copy, by its address. Format 1 has none, and comes under "".
+  function copies() {
+    const found = {};
+    let names = [];
+    try {
+      names = Object.keys(localStorage).sort();
+    } catch {}
+    for (const [name, address = "", key] of names.map((name) => name.match(NAME)).filter(Boolean))
+      if (isRecord(key, stored(name), address ? VERSION : 1)) (found[address] ??= {})[key] = stored(name);
+    return found;
+  }
+
   function get(key) {
-    const record = unsaved.get(key) ?? stored(key);
+    const record = refused.get(key) ?? stored(nameOf(key));
     return isRecord(key, record) ? record : null;
   }
 
+  const all = () => ({ ...copies()[kl.root], ...Object.fromEntries(refused) });
+
   function put(key, record) {
-    unsaved.set(key, record);
-    if (stored(key)?.version > VERSION) return; // a later edition's work is left whole
+    refused.set(key, record);
+    if (stored(nameOf(key))?.version > VERSION) return; // a later edition's work is left whole
     try {
-      localStorage.setItem(PREFIX + key, JSON.stringify(record));
-      unsaved.delete(key);
+      localStorage.setItem(nameOf(key), JSON.stringify(record));
+      refused.delete(key);
     } catch {} // the reader is told, through isKept
   }
 
-  // An exercise once solved stays so while its reader tries other things.
-  function set(key, answer, verdict = null) {
-    put(key, { version: VERSION, answer, verdict, solved: verdict?.status === "correct" || !!get(key)?.solved });
+  let asked;
+  function set(key, answer, verdict = null, at = get(key)?.at ?? 0) {
+    const before = get(key);
+    put(key, { version: VERSION, answer, verdict, at, ...(before?.inFile && isSame(before, { answer }) && { inFile: true }) });
+    // Only once there is work to keep, since a browser may put the question to its reader.
+    if (verdict) asked ??= globalThis.navigator?.storage?.persist?.();
     announce();
   }
 
-  function all() {
-    const keys = [...unsaved.keys()];
-    try {
-      keys.push(...Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length)));
-    } catch {}
-    return Object.fromEntries(keys.sort().map((key) => [key, get(key)]).filter(([, record]) => record));
+  const isSame = (one, other) => JSON.stringify(one.answer) === JSON.stringify(other.answer);
+
+  // Neither blank, nor the code that the editor began with.
+  function isWork(key, record = get(key)) {
+    const squeezed = (answer) => [answer ?? ""].flat().join("").replace(/\s/g, "");
+    return !["", squeezed(kl.stubs[key])].includes(squeezed(record?.answer));
   }
 
-  const toFile = () => `${JSON.stringify({ format: FORMAT, version: VERSION, answers: all() }, null, 1)}\n`;
+  function toFile() {
+    const records = Object.entries(all());
+    for (const [key, record] of records) put(key, { ...record, inFile: true });
+    announce();
+    return kl.formats.toFile(Object.fromEntries(records.map(([key, { inFile, ...record }]) => [key, record])));
+  }
 
-  // Returns the number of answers, and the keys at which this browser holds a different one.
+  // Returns the number of answers, and the keys at which this copy holds other work.
   // Those are left alone unless `replace`.
-  function fromFile(text, replace = false) {
-    let file;
-    try {
-      file = JSON.parse(text);
-    } catch {}
-    if (file?.format !== FORMAT || !file.answers)
-      throw new Error("That is not a whole file of answers. Choose one that “Save my answers” made, as it was saved.");
-    if (file.version > VERSION) throw new Error("That file comes from a later edition of the book. Load it there.");
-    const records = Object.entries(file.answers);
-    const damaged = records.find(([key, record]) => !isRecord(key, record));
-    if (damaged) throw new Error(`That file is damaged at ${damaged[0]}, so nothing was loaded. Save it again.`);
+  function take(records, replace = false) {
     const differing = [];
-    for (const [key, record] of records) {
+    for (const [key, record] of Object.entries(records)) {
       const here = get(key);
-      const isBlank = !here || ![here.answer].flat().join("").trim();
-      const isSame = !isBlank && JSON.stringify(here.answer) === JSON.stringify(record.answer);
-      const solved = !!(record.solved || here?.solved);
-      if (isSame) put(key, { ...record, verdict: here.verdict ?? record.verdict, solved });
-      else if (isBlank || replace) put(key, { ...record, solved });
+      if (here && isSame(here, record)) put(key, { ...here, ...record, verdict: here.verdict ?? record.verdict, at: Math.max(here.at, record.at) });
+      else if (!isWork(key) || replace) put(key, record);
       else differing.push(key);
     }
     announce();
-    return { count: records.length, differing };
+    return { count: Object.keys(records).length, differing };
   }
 
-  // Another tab has written, or this page has come back from the browser's history.
-  addEventListener("storage", announce);
-  addEventListener("pageshow", announce);
+  function fromFile(text, replace) {
+    const records = kl.formats.fromFile(text);
+    for (const record of Object.values(records)) record.inFile = true;
+    return take(records, replace);
+  }
 
   function watch(watcher) {
     watchers.push(watcher);
     watcher();
   }
 
-  return { get, set, all, toFile, fromFile, watch, isKept: (key) => !unsaved.has(key) };
+  // Any copy may have written format 1, so each takes what it lacks, and leaves the entries for the others.
+  for (const [key, record] of Object.entries(kl.formats.fromFirst(copies()[""] ?? {}))) if (!get(key)) put(key, record);
+
+  // Another tab has written, or this page has come back from the browser's history.
+  addEventListener("storage", announce);
+  addEventListener("pageshow", announce);
+
+  return {
+    get,
+    set,
+    all,
+    isWork,
+    toFile,
+    fromFile,
+    take,
+    watch,
+    isKept: (key) => !refused.has(key),
+    notInFile: () => Object.entries(all()).filter(([key, record]) => !record.inFile && isWork(key, record)),
+    otherCopies: () => Object.entries(copies()).filter(([address]) => address && address !== kl.root),
+  };
 })();

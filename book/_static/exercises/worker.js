@@ -14,7 +14,8 @@ async function download(root, { files, stamp }) {
     });
   const fetchOne = async (path) => {
     const response = await fetch(`${root}${path}?v=${stamp}`);
-    if (!response.ok) throw new Error(`the book's host has no ${path}`);
+    // Pyodide would wait for ever on a web page that came in place of its WebAssembly.
+    if (!response.ok || response.headers.get("Content-Type")?.startsWith("text/html")) throw new Error(`${path} did not come`);
     return [path.split("/").pop(), await new Response(response.body.pipeThrough(count())).arrayBuffer()];
   };
   return Object.fromEntries(await Promise.all(Object.keys(files).map(fetchOne)));
@@ -22,31 +23,27 @@ async function download(root, { files, stamp }) {
 
 async function start(root, runtime) {
   const indexURL = `${root}_static/python/`;
-  const [files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    download(root, runtime),
-    import(`${indexURL}pyodide.js?v=${runtime.stamp}`),
-    import(`${indexURL}pyodide.asm.js?v=${runtime.stamp}`),
-  ]);
+  const [files, { loadPyodide }] = await Promise.all([download(root, runtime), import(`${indexURL}pyodide.js?v=${runtime.stamp}`)]);
   // Pyodide gets what is already here, under the type that it needs and a host may not send.
   globalThis.fetch = async (url) => new Response(files[`${url}`.split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
 
   postMessage({ progress: "Starting Python…" });
-  const pyodide = await loadPyodide({ indexURL, createPyodideModule, jsglobals: {} });
+  const pyodide = await loadPyodide({ indexURL, jsglobals: {} });
   pyodide.setStdin({ error: true });
   pyodide.unpackArchive(files["numpy.zip"], "zip", { extractDir: "/lib/numpy" });
-  const wheel = Object.keys(files).find((name) => name.endsWith(".whl"));
-  for (const name of ["sympy.zip", wheel, "page_runner.py"]) pyodide.FS.writeFile(`/lib/${name}`, new Uint8Array(files[name]));
+  for (const name of ["sympy.zip", "book.zip"]) pyodide.FS.writeFile(`/lib/${name}`, new Uint8Array(files[name]));
 
   postMessage({ progress: "Starting NumPy and SymPy…" });
-  pyodide.pyimport("sys").path.extend(["/lib", "/lib/numpy", "/lib/sympy.zip", `/lib/${wheel}`]);
-  return pyodide.pyimport("page_runner");
+  pyodide.pyimport("sys").path.extend(["/lib/numpy", "/lib/sympy.zip", "/lib/book.zip"]);
+  return pyodide.pyimport("book._tools.page_runner");
 }
 
 globalThis.onmessage = async ({ data: { job, root, runtime } }) => {
   try {
     const runner = await (ready ??= start(root, runtime));
     postMessage({ started: true, progress: "Running…" });
-    postMessage({ verdict: JSON.parse(runner.run(JSON.stringify(job), (printed) => postMessage({ printed }))) });
+    const report = (soFar) => postMessage({ soFar: JSON.parse(soFar) });
+    postMessage({ verdict: JSON.parse(runner.run(JSON.stringify(job), (printed) => postMessage({ printed }), report)) });
   } catch (error) {
     postMessage({ failed: `${error.message}`.trim().split("\n").pop() });
   }
