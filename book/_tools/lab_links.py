@@ -12,7 +12,8 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from book._tools import ledger
+from book._tools import equations, ledger
+from book._tools.notebooks import source_of
 
 LONGEST_ID = 64
 
@@ -77,10 +78,20 @@ def cut(cells: list[NotebookNode]) -> tuple[list[NotebookNode], dict[str, str]]:
 
 
 def to_sections(text: str, page: str) -> str:
-    def link(found: re.Match[str]) -> str:
-        return f"]({found[1] or posixpath.basename(page)}.ipynb#cell-id={cell_id(found[2])})"
+    """Each link also names its section, for a Jupyter that opens the notebook at its top."""
 
-    return re.sub(r"\]\((?:([\w./-]+)\.ipynb)?#([\w-]+)\)", link, text)
+    def link(found: re.Match[str]) -> str:
+        words, file, anchor = found[1], found[2] or posixpath.basename(page), found[3]
+        made = f"[{words}]({file}.ipynb#cell-id={cell_id(anchor)})"
+        if anchor in (words, slug(words)):
+            return made
+        target = source_of(posixpath.normpath(posixpath.join(page, "..", file)))
+        named = [
+            each for each in equations.headings(equations.prose(target)) if slug(each) == anchor
+        ]
+        return made + "".join(f" (under “{heading}”)" for heading in named[:1])
+
+    return re.sub(r"\[([^][]+)\]\((?:([\w./-]+)\.ipynb)?#([\w-]+)\)", link, text)
 
 
 def to_equations(text: str, page: str, labels: list[str], places: dict[str, str]) -> str:

@@ -1,34 +1,29 @@
-"""A student's evening: open the copy of Homework 1, type an answer, run the check."""
+"""A student's evening in JupyterLab: answer the homework, follow links, take a correction."""
 
 import json
-import os
 import subprocess
 import sys
 import time
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book._tools import work_copies
+from book._tools import notebooks, work_copies
 
 pytestmark = pytest.mark.browser
 PATIENCE = 120_000  # milliseconds
 
 
 @pytest.fixture
-def lab(tmp_path):
+def lab(tmp_path, monkeypatch):
     """The address of a JupyterLab that serves fresh copies of the notebooks."""
+    for kind in "config", "runtime":
+        monkeypatch.setenv(f"JUPYTER_{kind.upper()}_DIR", str(tmp_path / kind))
     work_copies.update(tmp_path / "work")
-    settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    settings.mkdir(parents=True)
-    # Otherwise cells off the screen are not in the page.
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     command = [sys.executable, "-m", "jupyterlab", "work", "--no-browser", "--allow-root"]
     command += [f"--config={work_copies.ROOT / 'book/_tools/lab/config.py'}"]
-    folders = {
-        f"JUPYTER_{kind.upper()}_DIR": str(tmp_path / kind) for kind in ("config", "runtime")
-    }
-    server = subprocess.Popen([*command, "--ip=127.0.0.1"], cwd=tmp_path, env=os.environ | folders)
+    server = subprocess.Popen([*command, "--ip=127.0.0.1"], cwd=tmp_path)
     try:
         for _ in range(240):
             time.sleep(0.5)
@@ -41,13 +36,40 @@ def lab(tmp_path):
         server.wait(60)
 
 
-def test_homework_in_jupyterlab(browser, lab):
+@pytest.fixture
+def open_notebook(browser, lab):
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.set_default_timeout(PATIENCE)
-    page.goto(f"{lab['url']}lab/tree/homework/homework-1.ipynb?token={lab['token']}")
-    page.get_by_text("| Idle").wait_for()
+
+    def open_notebook(name):
+        page.goto(f"{lab['url']}lab/tree/{name}.ipynb?reset&token={lab['token']}")
+        page.get_by_text("| Idle").wait_for()
+        return page
+
+    yield open_notebook
+    page.close()
+
+
+def run_all(page):
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
+
+
+def arrives_at(page, text):
+    """The cell with this text comes to the top of the notebook in view, and stays there."""
+    at_top = """text => {
+        const view = document.querySelector(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook");
+        const cell = view.querySelector(".jp-Cell.jp-mod-active");
+        const gap = cell?.getBoundingClientRect().top - view.getBoundingClientRect().top;
+        return Math.abs(gap) < 30 && cell.textContent.includes(text);
+    }"""
+    page.wait_for_function(at_top, arg=text)
+    page.wait_for_timeout(4000)
+    return page.evaluate(at_top, text)
+
+
+def test_homework_in_jupyterlab(open_notebook):
+    run_all(page := open_notebook("homework/homework-1"))
 
     cell = page.locator(".jp-CodeCell", has_text='exercises.check("HW1-c"')
     expect(cell.locator(".kl-verdict")).to_contain_text("not attempted", timeout=PATIENCE)
@@ -65,4 +87,34 @@ def test_homework_in_jupyterlab(browser, lab):
     assert slider.input_value() == "0"
     page.keyboard.press("ArrowRight")
     expect(frame).not_to_have_attribute("data-label", first)
-    page.close()
+
+
+def test_links_lead_to_their_sections_claims_and_equations(open_notebook):
+    page = open_notebook("appendix/glossary")
+    for section in "Accuracy on unbalanced classes", "Inside the solver":  # closed, and then open
+        page.locator(".lm-DockPanel-tabBar").get_by_text("glossary.ipynb").click()
+        page.get_by_role("link", name=section).first.click()
+        assert arrives_at(page, section)
+    open_notebook("appendix/summary").get_by_role("link", name="REG-7").click()
+    assert arrives_at(page, "REG-7")
+    open_notebook("appendix/duality").locator("a[href*=equation-dual-weak]").last.click()
+    assert arrives_at(page, "(weak duality)")
+
+
+def test_a_badge_leads_to_its_claim_or_slip(open_notebook):
+    run_all(page := open_notebook("chapters/distances"))
+    for start, after in ("GEO-8", ""), ("S", ". "):
+        page.locator(".lm-DockPanel-tabBar").get_by_text("distances.ipynb").click()
+        badge = page.locator(".kl-id:visible", has_text=start).first
+        name = badge.text_content()
+        badge.click()
+        assert arrives_at(page, name + after)
+
+
+def test_a_copy_is_not_renewed_while_jupyterlab_could_save_over_it(lab, tmp_path, capsys):
+    path = tmp_path / "work/intro.ipynb"
+    old = notebooks.read(path)
+    old.metadata.kernel_book.cells.pop()
+    nbformat.write(old, path)
+    assert not work_copies.update(tmp_path / "work", correct=True)
+    assert "Shut Down" in capsys.readouterr().out and notebooks.read(path) == old

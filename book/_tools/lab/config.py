@@ -1,4 +1,4 @@
-"""JupyterLab's settings for make lab: open on the introduction, and fetch nothing."""
+"""JupyterLab's settings for make lab: open on the introduction, follow links, and fetch nothing."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ lab.news_url = None
 lab.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 lab.extension_manager = "readonly"
 lab.app_settings_dir = str(Path(__file__).parent)  # for overrides.json
+lab.extra_labextensions_path = [str(Path(__file__).with_name("extensions"))]
