@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.colors import to_hex
 
-from kernel_lib import datasets, plots
+from kernel_lib import SVC, Linear, datasets, plots
 
 
 def line(slope):
@@ -38,6 +39,16 @@ def test_the_boundary_and_margins_are_the_level_sets_of_f():
     drawn = [contour.get_paths()[0].vertices[:, 0] for contour in ax.collections[1:]]
     for x1, expected in zip(drawn, [0, 0.5, 1], strict=True):
         np.testing.assert_allclose(x1, expected, atol=1e-9)
+
+
+def test_with_three_classes_each_region_has_the_colour_of_its_points():
+    ax, corners = plots.panel(xlim=(-1, 5), ylim=(-1, 5)), np.array([[0, 0], [4, 0], [0, 4]])
+    model = SVC(Linear()).fit(corners, ["ash", "elm", "oak"])
+    plots.boundary(ax, model.decision_function, margins=True)
+    for r, region in enumerate(each for each in ax.collections if each.filled):
+        assert region.get_paths()[0].contains_points(corners).tolist() == list(np.arange(3) == r)
+        assert to_hex(region.get_facecolor()[0]) == to_hex(plots.COLORS[r])
+    assert r == 2
 
 
 def test_classes_differ_by_marker_as_well_as_colour():

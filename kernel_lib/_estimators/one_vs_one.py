@@ -25,8 +25,8 @@ def one_vs_one(
     machines, supports = [], []
     for rows, sign, K in _pairs(trainer, q):
         if K is None:  # a class has no weight, so a constant in favour of the other costs nothing
-            b = float(np.sign(sign.sum()))
-            machines.append(Machine(rows[:0], sign[:0], b, Certificate(0.0, 0.0, 0.0), 0))
+            side = float(np.sign(sign.sum()))
+            machines.append(Machine(rows[:0], sign[:0], side, Certificate(0.0, 0.0, 0.0), 0))
         else:
             machines.append(trainer.solve(dual(K, sign, C[rows])))
         supports.append(rows[machines[-1].support])

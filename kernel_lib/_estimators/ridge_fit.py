@@ -27,7 +27,7 @@ class RidgeFit:
         self.origin = np.median(data.X, axis=0) * (intercept and self.form.affine)
         X, first, which = np.unique(data.X, axis=0, return_index=True, return_inverse=True)
         self.which = which.ravel()
-        weights, means = np.bincount(self.which, data.weights), Y[first]
+        weights, means = np.bincount(self.which, data.weights).astype(float), Y[first]
         self.shares = (data.weights / weights[self.which])[:, None]
         np.add.at(means, self.which, self.shares * (Y - means[self.which]))
         self.scatter, lam = Y - means[self.which], float(model.lam)

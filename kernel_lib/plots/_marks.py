@@ -52,8 +52,13 @@ def boundary(ax: Axes, f: Function, margins: bool = False) -> None:
 
     f takes an array of points, as ``model.decision_function`` does. ``margins`` adds f = ±1,
     dashed. Draw the points or set the limits first: the shading fills the current view.
+
+    If f gives a column for each class, each region takes the colour of the class that is highest
+    there. No one f then has margins, so none are drawn.
     """
     x1, x2, F = _on_grid(ax, f)
+    if F.ndim == 3:
+        return _regions(ax, *_on_grid(ax, f, 400))  # votes jump, so a coarse grid would show
     norm = CenteredNorm(halfrange=np.quantile(np.abs(F), 0.9) or 1.0)
     ax.pcolormesh(x1, x2, F, cmap=DIVERGING, norm=norm, shading="gouraud", zorder=0)
     for level in (-1, 0, 1) if margins else (0,):
@@ -82,7 +87,16 @@ def curve(ax: Axes, f: Function, epsilon: float = 0.0, **line: Any) -> None:
         ax.plot(x, y - epsilon, x, y + epsilon, color=INK, linestyle="dashed", linewidth=1.0)
 
 
-def _on_grid(ax: Axes, f: Function) -> tuple[Array, Array, Array]:
+def _regions(ax: Axes, x1: Array, x2: Array, F: Array) -> None:
+    for r in np.unique(winner := F.argmax(axis=2)):
+        won = (winner == r).astype(float)
+        ax.contourf(x1, x2, won, [0.5, 1], colors=[COLORS[r % len(COLORS)]], alpha=0.2, zorder=0)
+        if not won.all():
+            ax.contour(x1, x2, won, [0.5], colors=INK, linewidths=1.2)
+
+
+def _on_grid(ax: Axes, f: Function, size: int = 120) -> tuple[Array, Array, Array]:
     limits = ax.set_xlim(ax.get_xlim()), ax.set_ylim(ax.get_ylim())  # frozen from here on
-    x1, x2 = np.meshgrid(*(np.linspace(low, high, 120) for low, high in limits))
-    return x1, x2, np.reshape(f(np.column_stack([x1.ravel(), x2.ravel()])), x1.shape)
+    x1, x2 = np.meshgrid(*(np.linspace(low, high, size) for low, high in limits))
+    F = np.reshape(f(np.column_stack([x1.ravel(), x2.ravel()])), (size, size, -1))
+    return x1, x2, F.squeeze()
