@@ -96,7 +96,6 @@ class Run:
 
     def show(self, value: Any) -> None:
         """Takes the value of each line. Proofs and verdicts show wherever they stand."""
-        self.value = None
         if isinstance(value, Check):
             label, _, words = repr(value).partition(" · ")
             self.add_proof(sys._getframe(1).f_lineno, label, words, value.latex)
@@ -111,8 +110,13 @@ class Run:
             self.report_so_far()
 
     def execute(self) -> None:
-        """Stop at an error, but not at a statement that the prover rejects."""
-        for statement in parse(self.id, self.job["code"]):
+        """Stop at an error, but not at a statement that the prover rejects.
+
+        The calls in an example stand each for itself, so an error in one does not stop the next.
+        """
+        body = parse(self.id, self.job["code"])
+        for statement in body:
+            self.value = None
             try:
                 # In this mode the value of each line goes to sys.displayhook.
                 exec(compile(ast.Interactive([statement]), self.id, "single"), self.names)
@@ -120,11 +124,12 @@ class Run:
                 lines = [f.lineno for f in extract_tb(said.__traceback__) if f.filename == self.id]
                 mark = "?" if isinstance(said, Undecided) else "✗"
                 self.add_proof(lines[0], f"{mark} {type(said).__name__}", str(said))
-                self.value = None
-            if not isinstance(statement, ast.Expr):
-                self.value = None
-        if self.value is not None:
-            print(repr(self.value))
+            except Exception as error:
+                if "checks" in self.job or not isinstance(statement, ast.Expr):
+                    raise
+                self.errors.append(TracebackException.from_exception(error))
+            if statement is body[-1] and isinstance(statement, ast.Expr) and self.value is not None:
+                print(repr(self.value))
         if self.verdict is None:
             self.verdict = check_anyway(self.job, self.names)
 

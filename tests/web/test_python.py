@@ -163,14 +163,14 @@ SESSIONS = {
 BROKEN = {
     "false": "prove((t + 1)**2, t**2 + 1)",
     "unfinished": "prove(t, ...)",
-    "several": """prove(t + t, 2 * t)
+    "several": """prove(t * (t + 1), t**2 + t)
 prove(
     t * t, 2 * t
 )
 refute(t, t)
+prove(gone, t)
 for power in (2, 3):
-    prove(t * t**power, t ** (power + 1))
-gone""",
+    prove((t + 1) ** power, sp.expand((t + 1) ** power))""",
 }
 
 
@@ -224,8 +224,8 @@ def test_a_broken_example_shows_its_counterexample_or_its_error(results):
 
 def test_each_proof_in_an_editor_shows_with_its_line(results):
     shown = [(proof["line"], proof["label"][0]) for proof in results["several"]["proofs"]]
-    assert shown == [(1, "✓"), (2, "✗"), (5, "?"), (7, "✓"), (7, "✓")]
-    assert results["several"]["traceback"].startswith("several, line 8: gone")
+    assert shown == [(1, "✓"), (2, "✗"), (5, "?"), (8, "✓"), (8, "✓")]
+    assert results["several"]["traceback"].startswith("several, line 6: prove(gone")
 
 
 def test_a_run_says_whose_code_it_borrowed(results):
