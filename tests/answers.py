@@ -26,6 +26,19 @@ READABLE = {
     **dict.fromkeys(["2√2", "2 sqrt(2)", "2*np.sqrt(2)", "2sqrt2", "2^1.5", "√(8)"], 8**0.5),
     **dict.fromkeys(["-1 1/2", "−1½", "-1 ½", "1 - 2 1/2", "-3/2", "3*-½", "+-1.5"], -1.5),
     **dict.fromkeys(["C(7,3)", "7!/(3!4!)", "7!/(3! * 4!)", r"\binom{7}{3}", "(2+3)(3+4)"], 35),
+    **dict.fromkeys([r"-1\frac{1}{2}", r"-1\,\tfrac12", r"1 - 2 \dfrac{1}2", r"-\frac3{2}"], -1.5),
+    **dict.fromkeys(["|−3|", "|1 - 4|", r"\left|-3\right|", r"\lvert -3 \rvert", "∣-3∣"], 3),
+    **dict.fromkeys(
+        ["||-1| - 4|", "|1 - |-4||", "|-1||3|", "3|-1|", "|-1| + |-2|", "|2|^2 - 1"], 3
+    ),
+    **dict.fromkeys(["2ˆ3", "2⌃3", "2＾3", "4∙2", "4✕2", r"16 \div 2", "2⁽¹⁺²⁾", "64¹ᐟ²"], 8),
+    **dict.fromkeys(
+        ["0·25", "\u202a0.25\u202c", r"\(0.25\)", r"25\%", "k: 1/4", r"k \approx .25"], 0.25
+    ),
+    **dict.fromkeys([r"\mathrm{e}^{2}", "\u0435^2", "ℯ²", r"\exp\bigl(2\bigr)"], 7.38905609893065),
+    r"2^2\frac{1}{2}": 2,
+    r"1.5\frac{1}{3}": 0.5,
+    "2·3": 6,
     "1/½": 2,
     "5²": 25,
     "-2^2": -4,
@@ -57,5 +70,7 @@ UNREADABLE = {
     **dict.fromkeys(
         ["N>=17", "nan", "inf", "eleven", "<img src=x>", "constructor", "😀"], "nothing"
     ),
+    **dict.fromkeys(["C", "2C", "-c/2", "lam", "λ", "ε", "x + 1"], "names that may be used"),
+    "|3": "nothing",
     "__import__('os').getcwd()": "nothing",
 }

@@ -3,6 +3,8 @@
 import functools
 import itertools
 import math
+import sys
+import tracemalloc
 import re
 from fractions import Fraction
 
@@ -379,7 +381,8 @@ d, N, j, order = sp.symbols("d N j order")
     [
         lambda d, order: math.comb(d + order, order),
         lambda d, order: comb(d + order, d),
-        lambda d, order: len(indices(d, order)),
+        lambda d, N: math.prod(range(d + 1, d + N + 1)) // math.factorial(N),
+        lambda d, N: sp.simplify(sp.gamma(N + d + 1) / sp.gamma(N + 1) / sp.gamma(d + 1)),
         lambda d, order: sp.binomial(d + order, d),
         sp.binomial(N + d, N),
         sp.binomial(order + d, d),
@@ -390,6 +393,42 @@ d, N, j, order = sp.symbols("d N j order")
 )
 def test_the_count_as_a_function_or_a_formula(given):
     assert check("HW1-c", given).status == "correct"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        lambda d, order: math.comb(N + d, d),
+        lambda d, N: math.prod(order + i for i in range(1, d + 1)) / math.factorial(d),
+    ],
+)
+def test_a_count_may_mix_the_two_names_of_the_order(given):
+    verdict = check("HW1-c", given)
+    assert verdict.status == "correct"
+    assert "one name" in verdict.message
+
+
+def one_by_one(d, N):
+    return sum(one_by_one(d - 1, rest) for rest in range(N + 1)) if d else 1
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        one_by_one,
+        lambda d, N: len(indices(d, N)),
+        lambda d, N: len(list(itertools.combinations_with_replacement(range(d + 1), N))),
+        lambda d, N: sum(1 for _ in itertools.combinations(range(N + d), d)),
+        lambda d, N: len(set(map(tuple, map(sorted, itertools.product(range(d + 1), repeat=N))))),
+        lambda d, N: (np.indices([N + 1] * d).sum(axis=0) <= N).sum(),
+    ],
+)
+def test_a_count_found_by_listing_is_refused(given):
+    tracer = sys.gettrace()
+    verdict = check("HW1-c", given)
+    assert verdict.status == "wrong"
+    assert "closed formula" in verdict.message
+    assert sys.gettrace() is tracer and not tracemalloc.is_tracing()
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,14 @@ from kernel_lib.exercises._chapters import EXERCISES, find
 from kernel_lib.exercises._judges import time_limit
 from kernel_lib.exercises._judges import typed as grammar
 from kernel_lib.exercises._judges.exercise import Judged, Mistake
+from kernel_lib.exercises._judges.formula import Formula
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
 from kernel_lib.exercises._judges.reading import leaves
 from tests.answers import READABLE, UNREADABLE
 
 NUMBERS = [e for e in EXERCISES.values() if isinstance(e, Numbers)]
+FORMULAS = [e for e in EXERCISES.values() if isinstance(e, Formula)]
 
 
 @pytest.mark.parametrize(("typed", "meant"), READABLE.items())
@@ -53,6 +55,17 @@ def test_what_cannot_be_read_is_told_why_and_not_called_wrong(typed, cause):
         *(("FM-g", text) for text in ["1/(1-s*t)**2", "k(s,t) = (1 − st)⁻²"]),
         *(("DUAL-b", text) for text in ["4α − 2.5α²", r"W = 4\alpha - \frac{5}{2}\alpha^2"]),
         ("REG-e", "n y_mean/(n + λ)"),
+        *(("REG-e", text) for text in [r"\frac{n\bar{y}}{n + \lambda}", "nȳ/(n+lambda)"]),
+        *(("FUN-d", text) for text in ["1 - n/(n + 𝜆)", "lam/(lam + n)"]),
+        ("FUN-d", 1 / (1 + sp.Symbol("n") / sp.Symbol("lambda"))),
+        *(("SVM-g", text) for text in ["(n₊ − n₋)/(n₊ + n₋)", r"\frac{n_+ - n_{-}}{n_+ + n_-}"]),
+        *(("KFCM-f", text) for text in ["uᵐ·k²", "(k uᵐᐟ²)²", "|u|^m k k"]),
+        ("SHAPE-f", r"(1 - s)\left(\frac1n + \frac1T\right)"),
+        *(("PRAC-g", text) for text in ["1/(1 - 2.718^(-δ²/(2σ²)))", "1/(1 − exp(−½(δ/σ)²))"]),
+        ("DUAL-b", r"4\alpha - 2\frac{1}{2}\alpha^2"),
+        ("FM-a", "1, √2 x_1, √2 x_{2}, x_1^2, √2 x_1 x_2, x_2^2"),
+        *(("PRAC-a", text) for text in ["sigma=5, gamma=8", "γ = 8; σ = 5"]),
+        ("DUAL-a", "upper: 6.25, lower: 3.75"),
         ("SVM-h", "-a^2/(4C)"),
         ("PRAC-g", "1/(1 - sp.exp(-delta**2/(2*sigma**2)))"),
         *(("HW1-c", text) for text in ["C(N+d, d)", "(n+d)!/(n! d!)", "math.comb(order+d, d)"]),
@@ -73,6 +86,19 @@ def test_right_answers_as_typed(id, typed):
         ("KFCM-a", "0,8", "could not read.*comma"),
         ("KFCM-a", "0,8; 0,2", "could not read.*comma"),
         ("KFCM-a", ["u2=0.8", "u1=0.2"], "could not read.*u₂ in the place of u₁"),
+        ("PRAC-a", r"\gamma ≈ 5, \sigma ≈ 8", "could not read.*γ in the place of σ"),
+        ("REG-c", "alpha_{2} = 9/8, a[1] = -3/8", "could not read.*α₂ in the place of α₁"),
+        ("DUAL-a", "upper = 3.75, lower = 6.25", "could not read.*upper bound in the place"),
+        ("SVR-e", "C, 0, -C, C, -C", "could not read.*“C”.*names that may be used"),
+        ("SVR-e", [sp.Symbol("C"), 0, -3, 3, -3], "wrong.*put in the value of C"),
+        ("SVR-e", [1, 0, -1, 1, -1], "wrong.*the name C holds"),
+        ("SVM-d", [10, 10, 1 / 4, -5 / 4, -1 / 4], "wrong.*the name C holds"),
+        ("FUN-d", "q/(n + q)", "could not read.*“q”.*formula in n, penalty"),
+        ("FUN-d", 0.1 / (sp.Symbol("n") + 0.1), "wrong.*not depend on penalty.*are n, penalty"),
+        ("GEO-e", sp.Function("f")(sp.Symbol("n")), "wrong. Use only the symbols n, s, not f"),
+        ("SVR-b", sp.Symbol("lam"), "wrong. Use only the arguments y, K, alpha.*not lam"),
+        ("GEO-g", lambda K: K * lam, "wrong.*NameError.*may use its own arguments"),  # noqa: F821
+        ("GEO-g", lambda K: K[0.5], "wrong.*IndexError"),
         ("KFCM-d", [0.33, 1 / 3, 1 / 3], "nearly.*Look again at u₁.$"),
         ("PRAC-b", [0.931, 0.59], "nearly. A faulty part"),
         ("PRAC-c", ["7.2 GB", "120 MB"], "could not read.*“mb”"),
@@ -101,6 +127,24 @@ def test_a_nearer_answer_never_gets_a_worse_reply(exercise):
         ]
         assert said == sorted(said)
         assert set(said) >= {2} | ({1} if not exercise.exact else set())
+
+
+@pytest.mark.parametrize("exercise", FORMULAS, ids=lambda e: e.id)
+@pytest.mark.parametrize(
+    "form",
+    [
+        "1/(1.001 - 1)",
+        "({})/(1.01 - 1.005)",
+        "{} + 1000.5 - 1000.2",
+        "({})*1.001^100",
+        "{}+.999^999",
+    ],
+)
+def test_a_decimal_that_is_very_sensitive_excuses_nothing(exercise, form):
+    text = form.format(exercise.answer)
+    names = {name: sp.Symbol(name) for name in exercise.cases[0]}
+    assert check(exercise.id, text).status == "wrong"
+    assert check(exercise.id, sp.sympify(text, names, evaluate=False)).status == "wrong"
 
 
 @pytest.mark.parametrize("id", ["SVR-b", "SVR-g"])

@@ -3,6 +3,8 @@
 They share nothing with the checker's own cases, so they can tell what those cases miss.
 """
 
+import math
+
 import numpy as np
 import sympy as sp
 
@@ -112,8 +114,17 @@ def similarity(rng, n):
     return rng.uniform(-1 / (n - 1), 1)
 
 
-def series_case(rng):
-    return *rng.normal(size=(2, rng.integers(1, 4))), rng.uniform(0.5, 3), int(rng.integers(5))
+def series(most_d, front=lambda u: 1):
+    """Whether the features leave the series. Further terms of it are allowed."""
+
+    def observe(f, rng):
+        sigma, order = rng.uniform(0.5, 3), int(rng.integers(5))
+        U = rng.normal(size=(3, rng.integers(most_d) + 1))
+        F = np.array([np.ravel(f(sigma * u, sigma, order)).astype(float) / front(u) for u in U])
+        kept = sum((U @ U.T) ** j / math.factorial(j) for j in range(order + 1))
+        return np.linalg.eigvalsh([F @ F.T - kept, np.exp(U @ U.T) - F @ F.T]).min() < -1e-7
+
+    return observe
 
 
 def quadratic(f, rng):
@@ -135,9 +146,9 @@ OBSERVE = {
     "FM-e": values(lambda r: (points(r, 3, d := count(r)), points(r, count(r), d), size(r))),
     "FM-g": at(lambda rng: {"s": rng.uniform(-1, 1), "t": rng.uniform(-1, 1)}),
     "FM-h": inner_product(lambda rng: rng.integers(1, 7, 2).tolist()),
-    "HW1-w": inner_product(lambda rng: (*rng.normal(size=2), *series_case(rng)[2:])),
-    "HW1-a": inner_product(series_case),
-    "HW1-b": inner_product(series_case),
+    "HW1-w": series(1),
+    "HW1-a": series(3),
+    "HW1-b": series(3, front=lambda u: np.exp(-u @ u / 2)),
     "HW1-c": values(lambda rng: (count(rng) - 1, count(rng) - 2)),
     "GEO-e": at(lambda rng: {"n": (n := count(rng)), "s": similarity(rng, n)}),
     "GEO-f": values(two_samples),

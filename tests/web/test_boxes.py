@@ -14,6 +14,7 @@ from tests.answers import READABLE, UNREADABLE, as_typed
 
 BOXED = [e for e in EXERCISES.values() if isinstance(e, Numbers | Choices)]
 PIECES = [*"0123456789" * 2, *"+-*/^()()  .,;!%=e½²√−π", "sqrt", "exp(", "C(", "pi", "...", "GB"]
+PIECES += [*"||ˆᵐ⁻·:Cλ{}", r"\frac", "u2=", "gamma="]
 
 
 def arithmetic(rng, depth=3):
@@ -41,6 +42,11 @@ def attempts(exercise):
             yield [f"{float(x) + rng.choice([0, noise]) * rng.gauss(0, 1):.4g}" for x in entries]
     yield from ([text] * size for text in [*READABLE, *UNREADABLE])
     yield [f"{name} = 1" for name in reversed(exercise.names)]
+    named = [
+        f"{name} = {float(x)}"
+        for name, x in zip(exercise.names, leaves(exercise.answer), strict=True)
+    ]
+    yield from (named[::-1], named[1:], [*named, named[0]], [*named[:-1], ""], ["", *named[1:]])
     for _ in range(100):
         yield [arithmetic(rng) for _ in range(size)]
         yield ["".join([*rng.choices(PIECES, k=rng.randint(1, 7)), rng.choice("1)")])]
@@ -54,6 +60,8 @@ def test_a_box_agrees_with_check(scripts, exercise):
     assert {"correct", "wrong"} <= {verdict["heading"] for verdict in said}
     for answer, verdict in zip(typed, said, strict=True):
         wanted = exercises.check(exercise.id, answer)
+        if wanted.status == "not attempted":  # each says in its own way how to begin
+            verdict["message"] = wanted.message
         assert verdict == {part: getattr(wanted, part) for part in verdict}, answer
 
 
@@ -63,9 +71,14 @@ def test_a_box_agrees_with_check(scripts, exercise):
         ("KFCM-a", [" ", ""], "not attempted"),
         ("KFCM-a", ["", "0.8, 0.2"], "could not read that"),
         ("KFCM-a", ["0.8, 0.2", ""], "correct"),
+        ("KFCM-a", ["\u200b", "…"], "not attempted"),
+        ("KFCM-a", ["0.8", ""], "could not read that"),
+        ("PRAC-a", ["gamma = 8", r"\sigma = 5"], "correct"),
+        ("PRAC-a", ["gamma = 5", r"\sigma = 8"], "could not read that"),
         ("FM-f", ["yes", "no", "", "yes", "no"], "not attempted"),
     ],
 )
-def test_empty_boxes(scripts, id, typed, heading):
+def test_empty_and_named_boxes(scripts, id, typed, heading):
     table, code = find(id).table, "kl.judge(table, typed).heading"
     assert scripts(["typed", "judge"], code, table=table, typed=typed) == heading
+    assert exercises.check(id, typed).heading == heading

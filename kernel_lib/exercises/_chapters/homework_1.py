@@ -150,7 +150,7 @@ _CASES = [
     Case(d=2, sigma=0.375, order=1),
     Case(d=3, sigma=1.25, order=0),
     Case(d=2, sigma=3.0, order=6),
-    Case(d=1, sigma=0.625, order=9),
+    Case(d=1, sigma=0.6875, order=9),
 ]
 
 

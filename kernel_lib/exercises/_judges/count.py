@@ -32,7 +32,9 @@ class Count(Exercise):
                 raise Wrong(LISTED)
             return remark
         if isinstance(given, int | float):
-            raise Unreadable("Hand in a function of (d, order), or one formula in d and N.")
+            raise Unreadable(
+                "Hand in a function of (d, order), or one formula in d and N, and not its value."
+            )
         formula = Expression(given, ["d", "N", "order"])
         with showing(formula.reading):
             self._compare(lambda d, N: formula({"d": d, "N": N, "order": N}))

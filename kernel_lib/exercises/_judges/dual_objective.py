@@ -122,13 +122,15 @@ def _cases(one_sided: bool) -> list[Case]:
     rng, cases = np.random.default_rng(0), []
     patterns = np.array([[1, 0, 1], [0, 1, 1], [0, 0, 1], [1, 0, 0]])
     # With large multipliers the dual is negative, and with small ones it takes the sign of yᵀβ.
-    for above, size in itertools.product(patterns, (3, 0.02, 0.05)):
+    for above, size in itertools.product(patterns, (12, 0.02, 0.05)):
         case = {name: rng.uniform(0.5, 2, np.shape(value)) for name, value in _ARGUMENTS.items()}
         case["alpha"] *= size
         case["alpha_star"] *= size
         case["y"] *= rng.choice([-8, -1, 1, 8], 3)
+        case["C"] *= rng.choice([0.1, 1, 20])
+        case["epsilon"] *= rng.choice([0.1, 1, 20])
         case["b"] *= rng.choice([-1, 1])
-        case["K"] *= rng.choice([-1, 1], (3, 3))
+        case["K"] *= rng.choice([-3, -1, 1, 3], (3, 3))
         case["K"] = case["K"] @ case["K"].T
         if one_sided:
             case["alpha"] *= above

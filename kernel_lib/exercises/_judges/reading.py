@@ -100,9 +100,7 @@ def run(function: Any, arguments: dict[str, Any]) -> Any:
     except (Wrong, ModuleNotFoundError):
         raise
     except (Exception, SystemExit) as error:
-        # NumPy's complaint about a bad index speaks of an ellipsis too.
-        has_blank = "ellipsis" in str(error).lower() and not isinstance(error, IndexError)
-        if has_blank or isinstance(error, NotImplementedError):
+        if _is_unfinished(error):
             raise Blank from None  # a ... that is still in the middle of the stub
         frames = traceback.extract_tb(error.__traceback__)[1:]
         line = f" in `{frames[0].line}`" if frames and frames[0].line else ""
@@ -114,6 +112,14 @@ def run(function: Any, arguments: dict[str, Any]) -> Any:
     if result is None:
         raise Wrong("Your function returned None. Is a return statement missing?")
     return result
+
+
+def _is_unfinished(error: BaseException) -> bool:
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    if isinstance(error, NotImplementedError):  # a stub's, and not one of SymPy's own
+        return not str(frame.f_globals.get("__name__")).startswith("sympy")
+    # NumPy's complaint about a bad index speaks of an ellipsis too.
+    return "ellipsis" in str(error).lower() and not isinstance(error, IndexError)
 
 
 def call(function: Any, arguments: dict[str, Any], shape: tuple[int, ...] | None = None) -> Array:

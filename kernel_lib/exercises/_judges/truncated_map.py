@@ -25,7 +25,7 @@ _RTOL = 1e-10
 # In units of σ: three ordinary points, one with zero coordinates, the origin, and one far out.
 _POINTS = np.array(
     [
-        [0.75, -1.25, 0.5, 0.25],
+        [0.75, -1.25, 0.5, 0.3125],
         [1.5, 0.5, -0.75, -0.375],
         [-1.75, -0.625, -0.25, 0.875],
         [0.0, 1.75, 0.0, -0.5],
