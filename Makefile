@@ -29,7 +29,7 @@ lab: $(READY) ## Open your own copies of the notebooks, kept in work/, in Jupyte
 	@$(BIN)/python -m book._tools.work_copies
 	$(BIN)/jupyter lab work --config="$(CURDIR)/book/_tools/lab/config.py" $(LAB_FLAGS)
 
-corrected: $(READY) ## Make a corrected copy, with your answers, of each edited notebook that is out of date
+corrected: $(READY) ## Renew your out-of-date notebooks with your work in them, keeping each as it stood
 	@$(BIN)/python -m book._tools.work_copies --corrected
 
 refresh: $(READY) ## Re-execute the stored notebooks and rewrite their equations (all, or NOTEBOOKS=...)

@@ -103,7 +103,7 @@ class SVR(RegressorMixin, SupportVectorMachine):
         require("C", self.C_, lambda C: 0 < C < inf, 'a positive, finite number or "scale"')
         require("epsilon", self.epsilon_, lambda e: 0 <= e < inf, 'a finite number ≥ 0 or "scale"')
         # Shifting y moves only b, and scaling y, ε and C together scales f.
-        middle, unit = middle_and_unit(data.y, float(self.C_))
+        middle, unit = middle_and_unit(data.y)
         y, epsilon = (data.y - middle) / unit, float(self.epsilon_) / unit
         C = float(self.C_) / unit * data.weights
         with Trainer(self, data, C) as trainer:

@@ -6,6 +6,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
 from sklearn import kernel_ridge
 from sklearn.linear_model import Ridge
 
@@ -213,11 +214,12 @@ def test_interpolation_warns_only_when_rounding_spoils_it():
         KernelRidge(RBF(0.3), 0).fit(X, y)
 
 
-def test_the_warning_allows_for_the_coarser_distances_of_a_large_job():
+def test_a_tiny_penalty_is_not_spoilt_by_the_coarser_distances_of_a_large_job():
     X, y, _ = problem(450, d=2)
     X = 0.3 * X + 29 * np.sign(X)  # four tight groups, each far from the mean
-    with pytest.warns(KernelWarning, match="unreliable"):
-        KernelRidge(RBF(), 1e-9).fit(X, y)
+    K = np.exp(-cdist(X, X, "sqeuclidean") / 2)
+    expected = y - 1e-8 * np.linalg.solve(K + 1e-8 * np.eye(450), y)
+    assert_allclose(KernelRidge(RBF(), 1e-8, False).fit(X, y).predict(X), expected, atol=1e-5)
 
 
 def test_an_indefinite_kernel_needs_permission():

@@ -50,7 +50,8 @@ def check_gram(kernel: Kernel, K: Array, tolerance: float, allow_indefinite: boo
             f"The Gram matrix of {kernel} is not symmetric. Make k(x, z) equal k(z, x)."
         )
     with one_thread() if len(A) <= 1500 else nullcontext():
-        A.flat[:: len(A) + 1] += tolerance * _greatest_eigenvalue(A)
+        size = np.linalg.norm(A)  # size²/n is near the greatest eigenvalue, and not above it
+        A.flat[:: len(A) + 1] += tolerance * np.clip(size**2 / len(A), 1, len(A))
         # Cholesky succeeds just when no eigenvalue is negative, and far sooner than finding them.
         failed_at = lapack.dpotrf(A.T, overwrite_a=True, clean=False)[1]
     if failed_at and not allow_indefinite:
@@ -59,11 +60,3 @@ def check_gram(kernel: Kernel, K: Array, tolerance: float, allow_indefinite: boo
             f"eigenvalue. {REMEDY} If the values were rounded, keep more digits."
         )
     return not failed_at
-
-
-def _greatest_eigenvalue(A: Array) -> float:
-    """Roughly, by power iteration, and at least 1."""
-    v = np.random.default_rng(0).normal(size=len(A))
-    for _ in range(5):
-        v = A @ (v / (np.linalg.norm(v) or 1.0))
-    return max(float(np.linalg.norm(v)), 1.0)

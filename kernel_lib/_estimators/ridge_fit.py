@@ -32,6 +32,8 @@ class RidgeFit:
         np.add.at(means, self.which, self.shares * (Y - means[self.which]))
         self.scatter, lam = Y - means[self.which], float(model.lam)
         self.problem = LeastSquares(data.kernel, X - self.origin, means, weights, lam, intercept)
+        # A tiny λ allows large coefficients, which would magnify the error of quick distances.
+        self.precise = not self.form.known or lam < 1e-5 * weights.max()
         if not self.problem.has_few_features:
             remedy = "Use SVR or a sample of the rows"
             diagnostics.refuse_large_gram(len(X), model.max_rows, 2, remedy)
@@ -40,7 +42,7 @@ class RidgeFit:
     def gram(self) -> Array:
         kernel, X = self.problem.kernel, self.problem.X
         with progress(self.model, "rows of K", len(X)) as bar:
-            return in_blocks(kernel.against(X, precise=not self.form.known), X, bar.update)
+            return in_blocks(kernel.against(X, self.precise), X, bar.update)
 
     def system(self) -> GramSystem:
         K, allowed = self.gram(), self.model.allow_indefinite
@@ -63,7 +65,7 @@ class RidgeFit:
         if not (np.isfinite(found.coef).all() and np.isfinite(alpha).all()):
             raise ValueError("The coefficients overflow. Scale X and y, or use a larger lam.")
         column = 0 if data.y.ndim == 1 else slice(None)
-        kernel, precise = PICK if data.precomputed else data.kernel, not self.form.known
+        kernel, precise = PICK if data.precomputed else data.kernel, self.precise
         f = Expansion(kernel, origin, found.Z, found.coef[:, column], found.b[column], precise)
         diagnostics.judge_ridge(data, f, found.error, lam)
         model.dual_coef_ = np.zeros((len(data.given), *data.y.shape[1:]))

@@ -144,12 +144,9 @@ def set_attributes(model: Any, found: Machine, vectors: Array, f: Expansion) -> 
     model.intercept_ = float(b) if found.beta.ndim == 1 else b
 
 
-def middle_and_unit(y: Array, C: float) -> tuple[float, float]:
+def middle_and_unit(y: Array) -> tuple[float, float]:
     """The median, and a typical distance from it as a power of two, which divides exactly."""
     middle = float(np.median(y))
     distances = np.abs(y - middle)
     typical = np.quantile(distances[distances > 0], 0.5, method="lower") if distances.any() else 1
-    unit = math.ldexp(0.5, math.frexp(typical)[1])
-    if not 1e-300 < C / unit < 1e300:
-        raise ValueError(f"C={C:g} is out of all proportion to y. Scale y, or change C.")
-    return middle, unit
+    return middle, math.ldexp(0.5, math.frexp(typical)[1])

@@ -34,8 +34,7 @@ class GramSystem:
 
     @quietly
     def __init__(self, problem: LeastSquares, K: Array) -> None:
-        self.problem, self.K, root = problem, K, problem.root
-        self.rounding = _Rounding(problem, K)
+        self.problem, self.K, self.rounding, root = problem, K, _Rounding(K), problem.root
         # With an RBF part K has no null space, so eigenvalues help only once Cholesky is hopeless.
         self.max_condition = 1e14 if structure(problem.kernel).gaussian else 1e9
         self.y = np.c_[root * (problem.Y - problem.level), root]
@@ -55,7 +54,7 @@ class GramSystem:
 @quietly
 def on_eigenvectors(problem: LeastSquares, K: Array) -> Solution:
     """For a K + λI that is singular to rounding: find features that give K, and fit to those."""
-    X, form, rounding = problem.X, structure(problem.kernel), _Rounding(problem, K)
+    X, form, rounding = problem.X, structure(problem.kernel), _Rounding(K)
     lengths = np.maximum(rounding.lengths, np.median(rounding.lengths) or 1.0)
     shortest = rounding.lengths.argmin()
     from_origin = K[shortest] * problem.intercept  # with a b, measure from that point's φ
@@ -89,21 +88,11 @@ def on_eigenvectors(problem: LeastSquares, K: Array) -> Solution:
 class _Rounding:
     """α ↦ how far errors in the entries of K may move Kα."""
 
-    def __init__(self, problem: LeastSquares, K: Array) -> None:
+    def __init__(self, K: Array) -> None:
         self.lengths = np.sqrt(np.abs(K.diagonal()))[:, None]
         self.longest = K[np.argsort(-self.lengths[:, 0])[:16]]
-        self.relative = max(EPS, _large_job_error(problem) / (self.lengths.max() ** 2 or 1.0))
 
     def __call__(self, alpha: Array) -> Array:
         typical = np.median(self.lengths) * self.lengths.T  # |Kᵢⱼ| ≤ ‖φ(xᵢ)‖‖φ(xⱼ)‖
         terms = np.vstack([typical, self.longest])[:, :, None] * alpha
-        return self.relative * np.hypot.reduce(np.abs(terms), axis=1).max(axis=0)
-
-
-def _large_job_error(problem: LeastSquares) -> float:
-    """How far an entry of K moves when a large job takes its distances from a matrix product."""
-    kernel, X, few = problem.kernel, problem.X, problem.X[:8]
-    if not structure(kernel).known:
-        return 0.0  # such a kernel gets precise distances
-    many = np.resize(few, (8 + 2**18 // X.size, X.shape[1]))
-    return float(np.abs(kernel(many, X)[: len(few), :8] - kernel(few)).max()) / 2
+        return EPS * np.hypot.reduce(np.abs(terms), axis=1).max(axis=0)

@@ -4,6 +4,7 @@ Rows may differ hugely in weight or length. So the rank is judged with the weigh
 the long rows shrunk, and nothing is centred on a mean, which one long row would swamp.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from kernel_lib.kernels import Kernel
 
 EPS = float(np.finfo(np.float64).eps)
 quietly = np.errstate(over="ignore", invalid="ignore")  # the caller looks for an overflow
+_divide = partial(linalg.solve_triangular, check_finite=False)
 
 
 class LeastSquares(NamedTuple):
@@ -89,15 +91,9 @@ def on_factors(problem: LeastSquares, U: Array, L: Array) -> tuple[Array, Array,
     return w, problem.level + b.sum(axis=0), root * alpha, rest / root
 
 
-def _divide(R: Array, y: Array, trans: str = "N") -> Array:
-    return linalg.solve_triangular(R, y, trans, check_finite=False) if len(R) else y
-
-
 def _graded_qr(A: Array) -> tuple[Array, Array, Indices]:
     """A[:, columns] = QR. Taking the largest rows and columns first keeps the small accurate."""
-    if not A.size:
-        return np.zeros((len(A), 0)), np.zeros((0, 0)), np.zeros(0, np.intp)
-    rows = np.argsort(-np.abs(A).max(axis=1))
+    rows = np.argsort(-np.abs(A).max(axis=1, initial=0))
     Q, R, columns = linalg.qr(A[rows], mode="economic", pivoting=True, check_finite=False)
     return Q[np.argsort(rows)], R, columns
 

@@ -80,7 +80,7 @@ def mnist():
 def diamonds():
     X, y = data.diamonds(slice(None, None, 3))
     gamma, job = 1 / X.shape[1], f"SVR, diamonds {len(X):,} × {X.shape[1]}"
-    return machines(job, SVR(rbf(gamma)), svm.SVR(gamma=gamma), X, y)
+    return machines(job, SVR(rbf(gamma), C=1, epsilon=0.1), svm.SVR(gamma=gamma), X, y)
 
 
 def svmguide1():
@@ -122,7 +122,7 @@ def custom():
 def ridge():
     X, y = data.diamonds(4000)
     gamma = 1 / X.shape[1]
-    ours = KernelRidge(rbf(gamma), lam=1.0)
+    ours = KernelRidge(rbf(gamma), lam=1.0, fit_intercept=False)
     peer = kernel_ridge.KernelRidge(kernel="rbf", gamma=gamma, alpha=1.0)
     fit = race(lambda: ours.fit(X, y), lambda: peer.fit(X, y))
     predict = race(lambda: ours.predict(X), lambda: peer.predict(X))
