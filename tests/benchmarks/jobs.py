@@ -150,7 +150,8 @@ def one_run(name, n, ours):
     """Seconds to fit and to predict 5,000 rows, the process's peak memory in MB, and W."""
     X, y = data.diamonds(n, "price" if name == "SVR" else "cut")
     gamma = 1 / X.shape[1]
-    model = {"SVC": SVC, "SVR": SVR}[name](rbf(gamma)) if ours else getattr(svm, name)(gamma=gamma)
+    machine = SVC if name == "SVC" else partial(SVR, C=1, epsilon=0.1)  # as the peer's
+    model = machine(rbf(gamma)) if ours else getattr(svm, name)(gamma=gamma)
     fit, predict = seconds(lambda: model.fit(X, y)), seconds(lambda: model.predict(X[:5000]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
