@@ -231,6 +231,7 @@ def test_a_narrow_conclusion_says_so_and_stays_narrow():
         {"given": [relation(0, "<=", a[i], "<=", t, each=(i, 1, n)), t < 0]},
         {"given": [relation(over(a[i]), "=", 1), relation(Sum(a[j], (j, 1, n)), "=", 2)]},
         {"given": [relation(vector("w"), "=", 0), relation(norm2(vector("w")), "=", 1)]},
+        {"given": [each(a[i], ">", 1, n + 2), each(a[i + 1], "<", 2, n + 3)]},
         {"each": (i, n + 1, n)},
         {"each": (i, 1, n), "when": [i > n]},
     ],

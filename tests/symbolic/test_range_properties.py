@@ -33,7 +33,7 @@ HOLDS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.l
 HOLDS |= {"=": operator.eq, "!=": operator.ne}
 RANGES = [(1, n)] * 5 + [(2, n), (1, n - 1), (1, n + 1), (2, n + 1), (0, n - 1), (1, m), (1, 2)]
 RANGES += [(m + 1, n), (n, n), (n + 1, n), (n + 1, n + m), (3, n)]
-SIZES = [{n: x, m: y, l: z} for x, y, z in product(range(1, 5), range(1, 4), range(1, 7))]
+SIZES = [{n: x, m: y, l: z} for x, y, z in product(range(1, 5), range(1, 5), range(1, 7))]
 HALVES = [Fraction(v, 2) for v in range(-5, 6)]
 
 
@@ -195,7 +195,7 @@ def reindexing_trial(seed):
         ]
     )
     found, _ = verdict(prove, lhs, rhs)
-    data = defaultdict(lambda: rng.randint(-99, 99))
+    data = defaultdict(lambda: rng.randint(1, 10**6))
     holds = all(value(lhs, at, data) == value(rhs, at, data) for at in SIZES[::6])
     assert found != ("false" if holds else "proved"), (seed, lhs, rhs)
     assert not holds or verdict(refute, lhs, rhs)[0] == "refused", (seed, lhs, rhs)

@@ -41,13 +41,20 @@ def require_consistent(
     for each in [*spans, ()]:
         names, inside = enter(each, ranges)
         own = [e for r in relations if r.each == each for e, _ in r.links()]
+        if not each and len(spans) > 1:  # two ranges that overlap do so where one of them starts
+            own += [substitute(e, _start(r.each)) for r in relations for e, _ in r.links()]
         seen = [*[substitute(e, names) for e in own], *[e for e, _ in plain]]
         points = {*names.values(), *ranges}.union(*map(nodes.free_subscripts, seen))
-        if not each:  # two ranges that overlap do so where one of them starts
-            points |= {span[-1][1] for span in spans}
         if indices.can_hold(inside):
             links = plain + _instances(relations, points, inside, indices)
             _examine(links, facts, inside, as_limits(inside)[len(ranges) :])
+
+
+def _start(each: tuple[Expr, ...]) -> dict[Expr, Expr]:
+    at: dict[Expr, Expr] = {}
+    for index, first, _ in reversed(each):
+        at[index] = substitute(first, at)
+    return at
 
 
 def _instances(

@@ -144,13 +144,13 @@ class Facts:
                 continue
             instance = substitute(fact.e, at)
             for flip in (1, -1):
-                if self._same(e, flip * instance) and self._provided(fact, at, ranges):
-                    signs = frozenset(flip * sign for sign in fact.signs)
-                    # A proviso may have assumed more, and an idle fact narrows nothing.
-                    needed = self.indices.needs(limits, ranges)
-                    if needed is not None and not found <= signs:
-                        self.indices.assumed += needed
-                        return signs
+                signs = frozenset(flip * sign for sign in fact.signs)
+                if found <= signs or not self._same(e, flip * instance):
+                    continue  # a fact that adds nothing must not narrow the claim
+                holds = self._provided(fact, at, ranges)  # which may assume more
+                if holds and (needed := self.indices.needs(limits, ranges)) is not None:
+                    self.indices.assumed += needed
+                    return signs
         return ANY
 
     def _provided(self, fact: Fact, at: dict[Expr, Expr], ranges: Ranges) -> bool:
