@@ -3,8 +3,7 @@
   "use strict";
 
   const PAPER_WIDTH = 560; // pixels: what is left for an equation, within a box, on A4 or Letter
-  // Per cent. MathJax enlarges its small letters to match the text's, so the type stays above 80% of the text's size.
-  const SMALLEST = 75;
+  const SMALLEST = 80; // per cent of an equation's full size, at which its letters match the text's
   const scale = (element) => parseFloat(element.style.fontSize || "100%") / 100;
 
   // An equation cannot wrap. One that is too wide shrinks, as far as it stays legible, and then scrolls.

@@ -11,11 +11,11 @@ from tests.pages.solutions import printed_solutions
 pytestmark = pytest.mark.site
 
 SMALLEST_EQUATION = """() => Math.min(...[...document.querySelectorAll("div.math mjx-math")]
-  .map((maths) => parseFloat(getComputedStyle(maths).fontSize)))
-  / parseFloat(getComputedStyle(document.querySelector("article section > p")).fontSize)"""
+  .map((maths) => [maths, maths.parentElement].map((part) => getComputedStyle(part).fontSize))
+  .map(([shown, full]) => (parseFloat(shown) / parseFloat(full)).toFixed(3)))"""
 UNSEEN = """() => [...document.querySelectorAll(".cell_output pre, table, div.math mjx-container")]
   .map((part) => part.closest(".pst-scrollable-table-container") ?? part)
-  .filter((box) => box.scrollWidth > box.clientWidth + 1
+  .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1
     && !getComputedStyle(box, "::before").content.includes("Scroll"))
   .map((box) => box.textContent)"""
 
