@@ -15,10 +15,18 @@ def show_at_end(verdict: object) -> None:
 
 
 def seen(verdict: object) -> None:
-    _unseen.pop(id(verdict), None)
+    """Any earlier verdicts are shown first, so that the last answer stands last."""
+    if id(verdict) in _unseen:
+        earlier = list(_unseen.values())[: list(_unseen).index(id(verdict))]
+        del _unseen[id(verdict)]
+        _show(earlier)
 
 
 def _show_unseen(result: object) -> None:
+    _show(list(_unseen.values()))
+
+
+def _show(verdicts: list[Any]) -> None:
     from IPython.display import display
 
-    display(*_unseen.values())
+    display(*verdicts)

@@ -3,9 +3,9 @@
 import functools
 import itertools
 import math
+import re
 import sys
 import tracemalloc
-import re
 from fractions import Fraction
 
 import numpy as np

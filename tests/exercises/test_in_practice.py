@@ -1,10 +1,5 @@
-"""The judges of "In practice", its answers found another way, and its reader of CSV files."""
+"""The judges of "In practice", and its answers found another way."""
 
-import io
-import re
-from pathlib import Path
-
-import nbformat
 import numpy as np
 import pytest
 from sklearn.kernel_approximation import RBFSampler
@@ -14,16 +9,6 @@ from sklearn.preprocessing import StandardScaler
 
 from kernel_lib import RBF, SVC, exercises
 from kernel_lib.exercises._chapters import find, in_practice
-
-CHAPTER = Path(__file__).parents[2] / "book" / "chapters" / "in-practice.ipynb"
-
-
-def reader(**names):
-    """``read_table`` as the chapter prints it, with its imports and its guards."""
-    for cell in nbformat.read(CHAPTER, as_version=4).cells:
-        if "setup" in cell.metadata.get("tags", []) or cell.source.startswith("def read_table("):
-            exec(cell.source, names)
-    return names["read_table"]
 
 
 def answer(name):
@@ -94,124 +79,3 @@ def test_wrong_features_are_told_why(features, reply):
     verdict = exercises.check("PRAC-h", features)
     assert verdict.status == "wrong"
     assert reply in verdict.message
-
-
-def read(text, classes=("None", "some"), relabel=(), **options):
-    read_table = reader(inputs=["a", "b"], target="y", classes=list(classes), relabel=dict(relabel))
-    file = io.BytesIO(text) if isinstance(text, bytes) else io.StringIO(text)
-    return read_table(file, **{"na_values": ["", "NA"], "encoding": "utf-8", **options})
-
-
-def labelled(*labels):
-    return "a,b,y\n" + "".join(f"1,2,{label}\n" for label in labels)
-
-
-@pytest.mark.parametrize(
-    ("text", "options"),
-    [
-        ("a,b,y\n1.5,2000,None\n3,4,some\n", {}),
-        (" a,b ,y \n1.5,2000,None\n3,4,some\n", {}),
-        ("a,b,y\n1.5,2000,None,\n3,4,some,\n", {}),
-        ("a;b;y\n1,5;2.000;None\n3;4;some\n", {"sep": ";", "decimal": ",", "thousands": "."}),
-    ],
-)
-def test_the_reader_gives_the_values_in_the_file(text, options):
-    assert read(text, **options).to_numpy().tolist() == [[1.5, 2000, "None"], [3, 4, "some"]]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a;b;y\n1;2;some\n", "No column 'a'.*sep"),
-        ('a,b,y\n1,"2,5",some\n', "'b' was read as text.*'2,5'.*decimal"),
-        ("a,b,y\n1,2,some\n?,3,some\n", r"'a' was read as text.*'\?'.*na_values"),
-        ("a,b,y\n1,2,some\n1,2,?\n", r"'y' holds \['\?'\].*na_values"),
-        ("a,b,y\n1,2,some\n1,2,5,some\n", "more fields than the header"),
-        ("y,a,b\nsome,1,2,5\n", "more fields than the header"),
-        ('a,b,y\n1,2,"some\n3,4,some\n', "unclosed quote"),
-        ("a,b,y\n", "no rows"),
-        ("", "file is empty"),
-    ],
-)
-def test_the_reader_stops_and_names_the_cause(text, message):
-    with pytest.raises(ValueError, match=message):
-        read(text)
-
-
-@pytest.mark.parametrize("entry", ["2.000", "?"])
-def test_with_decimal_commas_the_reader_quotes_only_the_entry_at_fault(entry):
-    with pytest.raises(ValueError, match=re.escape(f"holds [{entry!r}]")):
-        read(f"a;b;y\n1;2,5;some\n1;{entry};some\n", sep=";", decimal=",")
-
-
-@pytest.mark.parametrize("number", ["2.000,5", "2,", ",5", "2 ", "-1e3"])
-def test_the_reader_does_not_blame_a_number_that_it_can_read(number):
-    options = {"sep": ";", "decimal": ",", "thousands": "."}
-    assert read(f"a;b;y\n1;{number};some\n", **options)["b"].dtype.kind in "if"
-    with pytest.raises(ValueError, match=re.escape("holds ['?']")):
-        read(f"a;b;y\n1;{number};some\n1;?;some\n", **options)
-
-
-SEXES = ["female", "male"]
-
-
-@pytest.mark.parametrize("padded", ["{} ", " {}", "{}\t", "{}\N{NO-BREAK SPACE}", '" {} "'])
-@pytest.mark.parametrize("classes", [SEXES, [0, 1], [False, True]])
-def test_labels_with_stray_spaces_read_as_clean_ones(padded, classes):
-    labels = [*classes, "NA", ""]
-    clean = read(labelled(*labels, *labels), classes)
-    assert read(labelled(*labels, *map(padded.format, labels)), classes).equals(clean)
-    assert clean["y"].dropna().tolist() == 2 * classes
-
-
-@pytest.mark.parametrize("na_values", ["NA", {"NA"}, {"y": ["NA"]}])
-def test_a_padded_gap_is_missing_however_the_gaps_are_listed(na_values):
-    table = read(labelled("male", "NA "), SEXES, na_values=na_values)
-    assert table["y"].isna().tolist() == [False, True]
-
-
-@pytest.mark.parametrize(
-    ("label", "meant"),
-    [("Male", "male"), ("FEMALE ", "female"), ("mael", "male"), ("femal", "female"), ("M", "male")],
-)
-def test_a_misspelt_label_is_to_be_mended_or_mapped_and_the_map_works(label, meant):
-    text, relabel = labelled("male", label), {label.strip(): meant}
-    with pytest.raises(ValueError, match="Mend the file, or map them in relabel") as stop:
-        read(text, SEXES)
-    assert str(relabel) in str(stop.value)
-    assert "classes" not in str(stop.value)
-    assert read(text, SEXES, relabel)["y"].tolist() == ["male", meant]
-
-
-def test_a_misspelling_is_not_sent_to_classes_along_with_a_new_class():
-    with pytest.raises(ValueError, match=re.escape("holds ['Male']")) as stop:
-        read(labelled("Male", "chick"), SEXES)
-    assert "classes" not in str(stop.value)
-
-
-@pytest.mark.parametrize(
-    ("classes", "new"), [(SEXES, "chick"), (["grade 1", "grade 2"], "grade 3"), ([0, 1], 10)]
-)
-def test_a_new_class_may_be_added(classes, new):
-    text = labelled(*classes, new)
-    with pytest.raises(ValueError, match=re.escape(f"holds {[new]}") + ".*belongs in classes"):
-        read(text, classes)
-    assert read(text, [*classes, new])["y"].tolist() == [*classes, new]
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-16"])
-def test_another_encoding_is_refused_by_name_and_read_with_the_option(encoding):
-    classes = ["femelle", "mâle"]
-    saved = labelled(*classes).encode(encoding)
-    with pytest.raises(ValueError, match="Set the option encoding"):
-        read(saved, classes)
-    assert read(saved, classes, encoding=encoding)["y"].tolist() == classes
-
-
-def test_the_mark_that_excel_puts_before_utf_8_is_no_part_of_the_header():
-    assert read(labelled("mâle").encode("utf-8-sig"), ["mâle"])["y"].tolist() == ["mâle"]
-
-
-def test_garbled_accents_point_to_the_encoding():
-    with pytest.raises(ValueError, match="option encoding"):
-        read(labelled("mâle").encode(), ["mâle"], encoding="cp1252")

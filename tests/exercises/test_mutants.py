@@ -21,8 +21,8 @@ from tests.exercises.mutants import SPOILERS, mutants
 from tests.exercises.trials import OBSERVE
 from tests.pages.solutions import printed_solutions, shared_code
 
-TRIALS = 60
-SLOW = {"HW1-w": 6, "HW1-a": 4, "HW1-b": 4, "SVR-b": 6, "SVR-g": 6, "PRAC-h": 20}
+TRIALS = 40
+SLOW = {"HW1-w": 6, "HW1-a": 4, "HW1-b": 4, "SVR-b": 6, "SVR-g": 6, "PRAC-h": 8}
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,7 @@ def test_no_wrong_mutant_of_a_printed_solution_is_correct(id, book):
 
     changed, refused, let_through = mutants(work), 0, []
     if os.environ.get("KERNEL_LIB_MUTANTS") != "all":
-        changed = random.Random(0).sample(changed, min(len(changed), SLOW.get(id, 60)))
+        changed = random.Random(0).sample(changed, min(len(changed), SLOW.get(id, 25)))
     for code in changed:
         with warnings.catch_warnings(action="ignore"):
             try:

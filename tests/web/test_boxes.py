@@ -46,7 +46,7 @@ def attempts(exercise):
         f"{name} = {float(x)}"
         for name, x in zip(exercise.names, leaves(exercise.answer), strict=True)
     ]
-    yield from (named[::-1], named[1:], [*named, named[0]], [*named[:-1], ""], ["", *named[1:]])
+    yield from (named[::-1], named[-1:], [*named, named[0]], [*named[:-1], ""], ["", *named[1:]])
     for _ in range(100):
         yield [arithmetic(rng) for _ in range(size)]
         yield ["".join([*rng.choices(PIECES, k=rng.randint(1, 7)), rng.choice("1)")])]

@@ -1,6 +1,7 @@
 """Tell a function that works a count out from one that lists the things and counts them."""
 
 import sys
+import time
 import tracemalloc
 from types import FrameType
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 from kernel_lib.exercises._judges.reading import run
 
 # To list takes a step or some bytes for each thing, and there are 184,756 at the last size.
-# The sizes rise slowly, so that no way of listing can fill the memory before it is noticed.
-_SIZES, _STEPS, _BYTES = range(3, 11), 20_000, 1_000_000
+# The sizes rise slowly, so that no way of listing can run away before it is noticed.
+_SIZES = [(d, N) for d in range(3, 11) for N in (d - 1, d)]
+_STEPS, _BYTES = 20_000, 1_000_000
 
 
 class _TooManySteps(BaseException):
@@ -17,11 +19,19 @@ class _TooManySteps(BaseException):
 
 
 def lists_them(function: Any) -> bool:
-    """Whether a function of (d, N) takes more steps or memory than any formula would."""
+    """Whether a function of (d, N) takes more steps, memory or time than any formula would."""
     was_tracing = tracemalloc.is_tracing()
     tracemalloc.start()
     try:
-        return any(_bytes_used(function, size) > _BYTES for size in _SIZES)
+        seconds = []
+        for d, N in _SIZES:
+            start = time.process_time()
+            used = _bytes_used(function, d, N)
+            seconds.append(time.process_time() - start)
+            # A chain of iterators can list with no step of Python and no memory.
+            if used > _BYTES or seconds[-1] > 0.5 + 100 * min(seconds):
+                return True
+        return False
     except _TooManySteps:
         return True
     finally:
@@ -29,7 +39,7 @@ def lists_them(function: Any) -> bool:
             tracemalloc.stop()
 
 
-def _bytes_used(function: Any, size: int) -> int:
+def _bytes_used(function: Any, d: int, N: int) -> int:
     steps = 0
 
     def step(frame: FrameType, event: str, argument: Any) -> Any:
@@ -44,7 +54,7 @@ def _bytes_used(function: Any, size: int) -> int:
     debugger, (before, _) = sys.gettrace(), tracemalloc.get_traced_memory()
     sys.settrace(step)
     try:
-        run(function, {"d": size, "N": size})
+        run(function, {"d": d, "N": N})
     finally:
         sys.settrace(debugger)
     return tracemalloc.get_traced_memory()[1] - before
