@@ -51,7 +51,10 @@ def _share_out(
     """The cells that take the place of one of the book's, and those that follow one."""
     in_place = {}
     beside: dict[int, list[Placed]] = defaultdict(list)
-    for versions in _versions(work):
+    groups = _versions(work)
+    # The notes of an earlier renewal, which may hold lines that another file brings again.
+    notes = [best for best, *_ in groups if not best.original and marks.is_mark(best.cell)]
+    for versions in groups:
         best, first = versions[0], 1
         if not best.original:
             beside[best.after].append((deepcopy(best.cell), best))
@@ -62,7 +65,7 @@ def _share_out(
         else:
             first = 0
         for rank in range(first, len(versions)):
-            for at, cell in _set_beside(versions[rank], versions[:rank], work, book):
+            for at, cell in _set_beside(versions[rank], versions[:rank], notes, book):
                 beside[at].append((cell, versions[rank]))
     return in_place, beside
 
@@ -147,11 +150,10 @@ def _both_edits(work: Work, book: NotebookNode) -> str:
 
 
 def _set_beside(
-    work: Work, better: list[Work], every: list[Work], book: Edition
+    work: Work, better: list[Work], notes: list[Work], book: Edition
 ) -> list[tuple[int, NotebookNode]]:
     """Marked cells for the lines that have no other place, each with the cell that it follows."""
-    notes = [each for each in every if each.copy is not work.copy and marks.is_mark(each.cell)]
-    kept = {line for other in better + notes for line in other.lines}
+    kept = {line for other in better + notes if other.copy is not work.copy for line in other.lines}
     if work.lines <= kept:
         return []
     why = marks.REWRITTEN if work.home is not None else marks.REMOVED

@@ -83,7 +83,7 @@ def to_sections(text: str, page: str) -> str:
     def link(found: re.Match[str]) -> str:
         words, file, anchor = found[1], found[2] or posixpath.basename(page), found[3]
         made = f"[{words}]({file}.ipynb#cell-id={cell_id(anchor)})"
-        if anchor in (words, slug(words)):
+        if slug(words) in anchor.lower():
             return made
         target = source_of(posixpath.normpath(posixpath.join(page, "..", file)))
         named = [

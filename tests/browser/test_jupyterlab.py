@@ -103,12 +103,10 @@ def test_links_lead_to_their_sections_claims_and_equations(open_notebook):
 
 def test_a_badge_leads_to_its_claim_or_slip(open_notebook):
     run_all(page := open_notebook("chapters/distances"))
-    for start, after in ("GEO-8", ""), ("S", ". "):
-        page.locator(".lm-DockPanel-tabBar").get_by_text("distances.ipynb").click()
-        badge = page.locator(".kl-id:visible", has_text=start).first
-        name = badge.text_content()
-        badge.click()
-        assert arrives_at(page, name + after)
+    page.locator(".kl-id", has_text="GEO-8").first.click()
+    assert arrives_at(page, "GEO-8")
+    page.locator(".kl-id", has_text="S6").dispatch_event("click")  # it is folded away
+    assert arrives_at(page, "S6. ")
 
 
 def test_a_copy_is_not_renewed_while_jupyterlab_could_save_over_it(lab, tmp_path, capsys):

@@ -232,7 +232,7 @@ def words(word, cells):
     return Counter(re.findall(rf"{word}\d+_", "\n".join(cell.source for cell in cells)))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60, 120))
 def test_no_line_is_lost_or_doubled_and_a_second_run_changes_nothing(seed, tmp_path, monkeypatch):
     def work_in(file):
         copy = nbformat.read(file, 4)

@@ -56,6 +56,13 @@ def test_each_id_in_the_summary_leads_to_its_claim():
     assert all(f">{claim}<" in source("book/appendix/claims", id) for claim, id in links)
 
 
+def test_a_link_names_its_section_if_its_words_do_not():
+    link = "[{}](../chapters/svm.ipynb#{}support-vectors)"
+    for words, added in ("Support vectors", ""), ("these", " (under “Support vectors”)"):
+        made = lab_links.to_sections(link.format(words, ""), "book/appendix/glossary")
+        assert made == link.format(words, "cell-id=") + added
+
+
 def test_a_cell_is_cut_at_its_anchors_but_never_within_a_box_or_a_listing():
     listing = "```python\nx = 1\n\n## a comment\n```"
     box = "::::{admonition} Theorem\n\n:::{div}\n\n:::\n\n$$\na\n$$ (a)\n\n$$\nb\n$$ (b)\n::::"
