@@ -13,7 +13,7 @@ _POINTS = np.array([[0, 0, 0], [1, 0, 0.5], [0.3, -1, 1], [-1, 0.5, 0], [2, 1, -
 _CASES = [
     (_POINTS, 2.0),
     (_POINTS[:, :2] / 3, 0.5),
-    (25 * _POINTS + [-70, 60, 0], 20.0),  # with pairs far apart, where only normal waves cancel
+    (25 * _POINTS + [-270, 260, 0], 20.0),  # with pairs far apart, where only normal waves cancel
     (np.arange(-4, 4)[:, None] / 20, 0.05),
 ]
 
