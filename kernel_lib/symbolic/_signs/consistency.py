@@ -41,7 +41,7 @@ def require_consistent(
     for each in [*spans, ()]:
         names, inside = enter(each, ranges)
         own = [e for r in relations if r.each == each for e, _ in r.links()]
-        if not each and len(spans) > 1:  # two ranges that overlap do so where one of them starts
+        if not each:  # two ranges that overlap do so where one of them starts
             own += [substitute(e, _start(r.each)) for r in relations for e, _ in r.links()]
         seen = [*[substitute(e, names) for e in own], *[e for e, _ in plain]]
         points = {*names.values(), *ranges}.union(*map(nodes.free_subscripts, seen))
