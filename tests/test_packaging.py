@@ -53,7 +53,8 @@ def reader(tmp_path_factory):
 
 
 def test_the_lines_for_windows_differ_only_in_their_paths():
-    unix = "\n".join(UNIX).replace("python3 ", "py ").replace(".venv/bin/", ".venv\\Scripts\\")
+    unix = "\n".join(UNIX).replace("python3 ", "py -3.14 ")
+    unix = unix.replace(".venv/bin/", ".venv\\Scripts\\")
     assert unix.splitlines() == WINDOWS
 
 
@@ -74,7 +75,8 @@ def test_the_last_line_opens_jupyterlab_with_myst(reader):
             lines = (re.search(r"http://127.0.0.1:\d+/lab\S*token=\w+", s) for s in lab.stderr)
             url = next(filter(None, lines))[0]
             wait_until_it_listens(url)
-            assert "jupyterlab-myst" in urlopen(url, timeout=60).read().decode()
+            page = urlopen(url, timeout=60).read().decode()
+            assert "jupyterlab-myst" in page and "book-links" in page
             intro = urlopen(re.sub(r"/lab[^?]*", "/api/contents/intro.ipynb", url), timeout=60)
             assert json.load(intro)["type"] == "notebook"
         finally:

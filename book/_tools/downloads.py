@@ -15,6 +15,7 @@ from book._tools.notebooks import ROOT, answer_cells, pages, source_of
 
 NAME = "kernel-methods-checked"
 SET_UP = "book/appendix/set-up"
+LAB = ROOT / "book/_tools/lab"
 
 
 def write(folder: Path) -> Path:
@@ -33,6 +34,8 @@ def write(folder: Path) -> Path:
     with ZipFile(folder / f"{NAME}.zip", "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.write(wheel, wheel.name)
         archive.write(ROOT / "constraints.txt", "constraints.txt")
+        for path in sorted(LAB.glob("extensions/**/*.js*")):  # so that links reach their sections
+            archive.write(path, path.relative_to(LAB))
         for page in edition.PAGES:
             archive.writestr(edition.file_name(page), edition.text(page))
     return wheel

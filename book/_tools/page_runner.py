@@ -201,4 +201,6 @@ def not_run(job: dict[str, Any], error: BaseException) -> exercises.Verdict:
     if isinstance(error, TypeError | ValueError) and "ellipsis" in str(error).lower():
         return check(id, ...)
     advice = "Your code stopped at the error above, so nothing was checked."
+    if isinstance(error, NameError):
+        advice += " You may use math, np, sp and the names in the exercise's starting code."
     return exercises.Verdict(id, "not attempted", advice, "could not run that")

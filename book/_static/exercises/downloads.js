@@ -21,8 +21,9 @@
     const path = pathOf(link);
     if (!kl.sources[path]) return explain(link);
     // Away from the other notebooks, a link must lead back to the book.
-    const inBook = (_, page, anchor = "") => `](<${new URL(`${page}.html${anchor}`, kl.root + path)}>)`;
-    save(name, fill(kl.sources[path].replace(/\]\(([\w./-]+)\.(?:ipynb|md)(#[\w-]+)?\)/g, inBook)));
+    const inBook = (_, page, anchor = "") =>
+      `](<${new URL(`${page}.html${anchor.replace("cell-id=", "")}`, kl.root + path)}>)`;
+    save(name, fill(kl.sources[path].replace(/\]\(([\w./-]+)\.(?:ipynb|md)(#[\w=-]+)?\)/g, inBook)));
   }
 
   async function explain(link) {
