@@ -8,7 +8,7 @@ NO_PAGE = "var document = { addEventListener() {} }, window = document;"
 
 def run(node, code, **given):
     settings = page_python.settings(glossary=glossary.for_search())
-    return node("tab.mjs", sources=[NO_PAGE, settings, SOURCE], code=code, given=given)
+    return node("tab.mjs", sources=[NO_PAGE + settings, SOURCE], code=code, given=given)
 
 
 def test_every_name_in_the_glossary_finds_its_own_entry(node):
