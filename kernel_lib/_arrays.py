@@ -72,11 +72,14 @@ def frame(X: Array) -> tuple[Array, float]:
 
 
 def in_blocks(
-    function: Callable[[Array], Array], X: Array, tick: Callable[[int], object] = lambda rows: None
+    function: Callable[[Array], Array],
+    X: Array,
+    tick: Callable[[int], object] = lambda rows: None,
+    least: int = 32,
 ) -> Array:
     """The square matrix function(X). Small temporaries make this quicker than one call."""
     out = np.empty((len(X), len(X)))
-    for rows in blocks(len(X), len(X), least=32):
+    for rows in blocks(len(X), len(X), least):
         out[rows] = function(X[rows])
         tick(rows.stop - rows.start)
     return out

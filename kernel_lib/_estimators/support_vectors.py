@@ -83,7 +83,7 @@ class Trainer:
         data, kernel = self.data, self.kernel
         X = self.X if data.precomputed else sample(self.X, TESTED_ROWS)
         at_hand = data.precomputed and len(X) == len(data.given)
-        K = data.given if at_hand else in_blocks(kernel.against(X, self.precise), X)
+        K = data.given if at_hand else in_blocks(kernel.against(X, self.precise), X, least=256)
         convex = check_gram(kernel, K, MACHINES, self.model.allow_indefinite) and kernel.is_psd
         return K if len(X) == len(self.X) else None, convex
 
@@ -99,7 +99,7 @@ class Trainer:
         if self.model.solver == "cvxpy":
             diagnostics.refuse_large_gram(len(X), self.model.max_rows, 12, 'Use solver="auto"')
         if self.K is not None:
-            return WholeGram(self.K[rows if isinstance(rows, slice) else np.ix_(rows, rows)])
+            return WholeGram(self.K if isinstance(rows, slice) else self.K[rows].take(rows, 1))
         against = self.kernel.against(X, self.precise)
         if len(X) <= WHOLE_ROWS:
             return WholeGram(in_blocks(against, X))
