@@ -11,7 +11,7 @@ from sklearn.base import clone
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from kernel_lib import SVC, SVR, KernelFuzzyCMeans, KernelRidge
-from kernel_lib._numerics.threads import one_thread
+from kernel_lib._numerics.threads import one_thread_if_small
 
 X = np.random.default_rng(0).normal(size=(30, 2))
 
@@ -21,7 +21,7 @@ def blas():
 
 
 def test_the_limit_is_lifted_though_the_first_fit_ends_before_the_second():
-    first, second = one_thread(), one_thread()
+    first, second = one_thread_if_small(30), one_thread_if_small(30)
     with threadpool_limits(2, "blas"):
         before = blas()
         first.__enter__(), second.__enter__()

@@ -35,7 +35,7 @@ def file_name(page: str) -> str:
 def notebook(page: str) -> NotebookNode:
     path = source_of(page)
     made = read(path) if path.suffix == ".ipynb" else _from_markdown(page)
-    labels = re.findall(r"^\$\$ \((.+)\)$", equations.prose(path), re.M)
+    labels = equations.labels(equations.prose(path))
     made.cells, places = lab_links.cut(made.cells)
     for cell in made.cells:
         if cell.cell_type == "markdown":

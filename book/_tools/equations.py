@@ -53,6 +53,10 @@ def headings(text: str) -> list[str]:
     return re.findall(r"^#{1,3} (.+)", re.sub(r"```.*?```", "", text, flags=re.S), re.M)
 
 
+def labels(text: str) -> list[str]:
+    return re.findall(r"^\$\$ \((.+)\)$", text, re.M)
+
+
 def displays(page: Path) -> Iterator[Display]:
     text = prose(page)
     if re.search(r"\$\$|\{math\}|^\\\[|^\\begin", DISPLAY.sub("", text), re.M):

@@ -48,7 +48,7 @@ def anchors(block: str) -> list[str]:
     """Of a section, of labelled equations, or of the ledger's entries."""
     if heading := re.match(r"#{1,3} (.+)", block):
         return [slug(heading[1])]
-    labels = re.findall(r"^\$\$ \((.+)\)$", block, re.M)
+    labels = equations.labels(block)
     return [f"equation-{label}" for label in labels] + re.findall(r'\A<span id="(.+?)">', block)
 
 

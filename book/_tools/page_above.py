@@ -5,7 +5,6 @@ Only the statements that a name rests on are run, so a fault in any other is har
 
 import ast
 import builtins
-import dis
 import io
 import linecache
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from types import CodeType
 from typing import Any
 
 from kernel_lib import exercises
+from kernel_lib.exercises._names import global_names
 
 ONLY_LOOK = {"print", "display", "exercises.check"}  # calls that leave their arguments alone
 
@@ -27,13 +27,6 @@ def parse(title: str, code: str) -> list[ast.stmt]:
 
 def compiled(title: str, statement: ast.stmt) -> CodeType:
     return compile(ast.Module([statement], []), title, "exec")
-
-
-def global_names(code: CodeType, verb: str) -> set[str]:
-    """Those that the code, or a function in it, would LOAD or STORE."""
-    steps = (f"{verb}_NAME", f"{verb}_GLOBAL")
-    own = {step.argval for step in dis.get_instructions(code) if step.opname in steps}
-    return own.union(*(global_names(c, verb) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def altered(statement: ast.stmt) -> Iterator[str]:

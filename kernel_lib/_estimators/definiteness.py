@@ -1,12 +1,10 @@
 """Whether a kernel is symmetric and positive semidefinite. A user's own only claims to be."""
 
-from contextlib import nullcontext
-
 import numpy as np
 from scipy.linalg import lapack
 
 from kernel_lib._arrays import Array, blocks
-from kernel_lib._numerics.threads import one_thread
+from kernel_lib._numerics.threads import one_thread_if_small
 from kernel_lib.kernels import Kernel
 
 # K is refused if it has an eigenvalue below −tolerance times its greatest. SVC and SVR need the
@@ -49,7 +47,7 @@ def check_gram(kernel: Kernel, K: Array, tolerance: float, allow_indefinite: boo
         raise ValueError(
             f"The Gram matrix of {kernel} is not symmetric. Make k(x, z) equal k(z, x)."
         )
-    with one_thread() if len(A) <= 1500 else nullcontext():
+    with one_thread_if_small(len(A)):
         size = np.linalg.norm(A)  # size²/n is near the greatest eigenvalue, and not above it
         A.flat[:: len(A) + 1] += tolerance * np.clip(size**2 / len(A), 1, len(A))
         # Cholesky succeeds just when no eigenvalue is negative, and far sooner than finding them.

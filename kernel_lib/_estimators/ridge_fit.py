@@ -65,8 +65,8 @@ class RidgeFit:
         if not (np.isfinite(found.coef).all() and np.isfinite(alpha).all()):
             raise ValueError("The coefficients overflow. Scale X and y, or use a larger lam.")
         column = 0 if data.y.ndim == 1 else slice(None)
-        kernel, precise = PICK if data.precomputed else data.kernel, self.precise
-        f = Expansion(kernel, origin, found.Z, found.coef[:, column], found.b[column], precise)
+        kernel = PICK if data.precomputed else data.kernel
+        f = Expansion(kernel, origin, found.Z, found.coef[:, column], found.b[column], self.precise)
         diagnostics.judge_ridge(data, f, found.error, lam)
         model.dual_coef_ = np.zeros((len(data.given), *data.y.shape[1:]))
         model.dual_coef_[data.rows] = alpha[:, column]

@@ -1,7 +1,6 @@
 """What SVC and SVR share: K in the form that suits the solver, and the model that they store."""
 
 import math
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +16,7 @@ from kernel_lib._estimators.definiteness import MACHINES, check_gram, sample
 from kernel_lib._estimators.expansion import Expansion
 from kernel_lib._estimators.precomputed import PICK
 from kernel_lib._numerics.structure import structure
-from kernel_lib._numerics.threads import one_thread
+from kernel_lib._numerics.threads import one_thread_if_small
 from kernel_lib.dual.certificate import Certificate
 from kernel_lib.dual.gram import CachedGram, Gram, WholeGram
 from kernel_lib.dual.problem import Problem
@@ -118,7 +117,7 @@ class Trainer:
                 f'K is not positive semidefinite for {kernel}. Use solver="auto" and a finite C.'
             )
         limit = int(model.max_iter or max(100_000, 100 * n))
-        with one_thread() if n <= WHOLE_ROWS else nullcontext():
+        with one_thread_if_small(n):
             found = solve(problem, model.solver, model.tol, limit, self.bar.update)
         diagnostics.judge_machine(problem, found, kernel, model.tol, limit)
         support = np.flatnonzero(found.beta)

@@ -17,13 +17,13 @@ _limiting = Lock()
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def one_thread_if_small(rows: int) -> Iterator[None]:
     """Hold BLAS to one thread, unless another fit is doing so and will put the number back.
 
     Below about a thousand rows, threads spend longer waiting for each other than they save. If
     another program holds a core, that makes a fit ten times slower.
     """
-    if not _limiting.acquire(blocking=False):
+    if rows > 1500 or not _limiting.acquire(blocking=False):
         yield
         return
     try:

@@ -1,16 +1,16 @@
 """Exercises whose answer is a count: a function of (d, N), or a formula in d and N."""
 
-import dis
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from kernel_lib.exercises._judges.exercise import Exercise, Unreadable, Wrong, showing
 from kernel_lib.exercises._judges.formula import Expression
 from kernel_lib.exercises._judges.listing import lists_them
 from kernel_lib.exercises._judges.reading import call
+from kernel_lib.exercises._names import global_names
 
 LISTED = (
     "Your numbers are right, but you find them by listing the monomials, and for d = 100 and "
@@ -57,7 +57,7 @@ def _with_either_name(function: Any) -> tuple[Any, str]:
     if not isinstance(function, FunctionType) or function.__code__.co_argcount != 2:
         return function, ""
     code = function.__code__
-    strays = sorted({"N", "order"}.intersection(_globals_read(code)))
+    strays = sorted({"N", "order"} & global_names(code, "LOAD"))
     if not strays:
         return function, ""
 
@@ -67,11 +67,3 @@ def _with_either_name(function: Any) -> tuple[Any, str]:
 
     taken = code.co_varnames[1]
     return count, f"Your {strays[0]} was read as the argument {taken}. Give the two one name."
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _globals_read(step.argval)
