@@ -1,7 +1,8 @@
 """The library behind *Kernel Methods, Checked*.
 
-Each file without an underscore opens with its chapter's algorithm. What keeps that accurate is in
-``_numerics``, and what makes it a scikit-learn estimator is in ``_estimators``.
+``kernels``, ``feature_maps``, ``geometry``, ``clustering``, ``regression``, ``svr`` and ``svm``
+hold what the chapters derive. What keeps that accurate is in ``_numerics``, and what makes it a
+scikit-learn estimator is in ``_estimators``. ``dual`` solves the problem that SVR and SVC share.
 
 The kernels need only NumPy. Whatever needs SciPy or scikit-learn loads on first use.
 """
@@ -53,7 +54,7 @@ _ESTIMATORS = {
     "SVR": "svr",
 }
 _AIDS = {"checks", "datasets", "exercises", "plots", "symbolic"}
-_MODULES = {"dual", "feature_maps", "geometry", *_ESTIMATORS.values(), *_AIDS}
+_MODULES = {"feature_maps", "geometry", *_ESTIMATORS.values(), *_AIDS}
 
 
 def __getattr__(name: str) -> Any:

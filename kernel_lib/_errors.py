@@ -6,6 +6,8 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
+_OURS = ("kernel_lib.", "numpy.")  # np.errstate, as a decorator, stands between our own calls
+
 
 def require(name: str, value: Any, holds: Callable[[Any], Any], what: str) -> None:
     """Refuse a parameter unless it is a real number for which ``holds``."""
@@ -17,6 +19,6 @@ def require(name: str, value: Any, holds: Callable[[Any], Any], what: str) -> No
 def warn(message: str, category: type[Warning]) -> None:
     """Warn at the caller's own line, however deep in the library the cause was found."""
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("kernel_lib."):
+    while frame and frame.f_globals.get("__name__", "").startswith(_OURS):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)

@@ -9,7 +9,7 @@ from sklearn.base import ClusterMixin
 
 from kernel_lib._arrays import Array, Indices, as_points
 from kernel_lib._errors import require
-from kernel_lib._estimators.base import KernelEstimator, all_or_nothing, progress
+from kernel_lib._estimators.base import KernelEstimator, all_or_nothing, progress_bar
 from kernel_lib._estimators.data import new_points, unlabelled_set
 from kernel_lib._estimators.diagnostics import judge_clusters
 from kernel_lib._estimators.starts import make_space, starts
@@ -191,7 +191,7 @@ class KernelFuzzyCMeans(ClusterMixin, KernelEstimator):
         """Cluster the rows of X. y is ignored."""
         m, data = _fuzzifier(self.m), unlabelled_set(self, X)
         space = make_space(self, data)
-        with progress(self, "sweeps") as bar:
+        with progress_bar(self, "sweeps") as bar:
             tries = starts(self, data, space, bar)
             runs = (kfcm(space, s, m, self.tol, int(self.max_iter), bar.update) for s in tries)
             best, log_J, settled = min(runs, key=lambda run: run[1][-1])  # the lowest final J

@@ -233,18 +233,8 @@ class Normalized(Kernel):
 
     def _squared_length(self, pairs: Pairs) -> Any:
         k_xx = self.kernel._formula(pairs)
-        if isinstance(pairs, Diagonal):
-            # A length that left the range of float64 would pass for φ(x) = 0. Only a kernel of
-            # the user's own can truly vanish away from the origin.
-            underflow = (np.abs(k_xx) < 1e-305) & pairs.X.any(axis=1)
-            kinds = {p.formula_class() for p in self.get_params().values() if isinstance(p, Kernel)}
-            if Custom in kinds or any(kind.__module__ != __name__ for kind in kinds):
-                underflow &= k_xx != 0
-            if underflow.any() or np.isinf(k_xx).any():
-                raise ValueError(
-                    f"{self.kernel} underflows or overflows on these inputs, so it cannot be "
-                    "normalised. Scale the inputs."
-                )
+        if isinstance(pairs, Diagonal) and np.isinf(k_xx).any():  # dividing by it would give 0
+            raise ValueError(f"{self.kernel} overflows on these inputs. Scale the inputs.")
         return k_xx
 
 

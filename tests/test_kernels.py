@@ -131,7 +131,6 @@ def test_bad_points_are_refused(kernel, X, Z, cause):
         (lambda: Custom(np.multiply)([[1, 2]]), "one number"),
         (lambda: RBF(sp.Symbol("s"))([[1]]), "symbol"),
         (lambda: Polynomial(3)([[1e150]]), "overflows"),
-        (lambda: Normalized(Polynomial(2, 0.0))([[1e-150]]), "underflows"),
         (lambda: Normalized(Linear())([[1e170]], [[1.0]]), "overflows"),
     ],
 )

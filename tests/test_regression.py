@@ -231,6 +231,14 @@ def test_an_indefinite_kernel_needs_permission():
     assert_allclose(model.dual_coef_, np.linalg.solve(Sigmoid()(X) + 0.1 * np.eye(40), y))
 
 
+def test_a_small_column_that_rounding_hides_from_a_users_kernel_is_warned_of():
+    random = np.random.default_rng(0)
+    price, rate = random.lognormal(18, 1, 200), random.random(200)
+    with pytest.warns(KernelWarning, match="unreliable") as caught:
+        KernelRidge(Custom(np.dot)).fit(np.c_[price, rate], 10 * rate)
+    assert caught[0].filename == __file__
+
+
 def test_too_many_rows_are_refused_unless_no_gram_matrix_is_needed():
     X, y, new = problem(n=50_000)
     with pytest.raises(ValueError, match=r"40 GB.*max_rows=10000.*SVR"):

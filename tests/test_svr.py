@@ -6,7 +6,7 @@ from sklearn.datasets import load_diabetes, make_friedman1
 from sklearn.preprocessing import scale
 
 from kernel_lib import RBF, SVR, Linear, Polynomial, datasets
-from kernel_lib.dual.working_set import CHEAP_FREE
+from kernel_lib.dual.auto.working_set import CHEAP_FREE
 
 X, Y = make_friedman1(100, 5, noise=1.0, random_state=0)
 

@@ -60,5 +60,5 @@ def all_or_nothing(fit: Fit) -> Fit:
     return cast(Fit, guarded)
 
 
-def progress(model: KernelEstimator, unit: str, total: int | None = None) -> tqdm:
+def progress_bar(model: KernelEstimator, unit: str, total: int | None = None) -> tqdm:
     return tqdm(desc=type(model).__name__, total=total, unit=f" {unit}", disable=not model.verbose)

@@ -33,7 +33,7 @@ def refuse_large_gram(n: int, max_rows: int, copies: int, alternative: str) -> N
 def warn_if_degenerate(kernel: Kernel, X: Array) -> None:
     """Warn if K is nearly the identity or nearly constant, judging by a sample of rows."""
     order = np.random.default_rng(0).permutation(len(X))
-    # A few columns can clear K. To condemn it takes them all, or near neighbours would be missed.
+    # Try a few columns first. They may miss a point's neighbours, so try all before warning.
     if len(X) < 3 or not (_fault(kernel, X[order[:256]]) and (fault := _fault(kernel, X[order]))):
         return
     remedy = "Scale the inputs, for example with StandardScaler"
@@ -52,7 +52,7 @@ def _fault(kernel: Kernel, X: Array) -> str | None:
     diagonal = (Linear() if affine else kernel).diag(X)
     if np.abs(diagonal).max() < 1e-305 and X.any():
         return "underflows to zero"
-    if affine:  # no width to get wrong, and the estimators cure an offset
+    if affine:  # it has no width, and the estimators centre X for it
         return None
     K = kernel.against(X)(X[:64])
     if np.ptp(K) <= 1e-3 * np.abs(K).max():
@@ -66,7 +66,7 @@ def _fault(kernel: Kernel, X: Array) -> str | None:
     cosines = np.abs(K) / lengths[:64, None] / lengths
     totals, alike = cosines.sum(axis=1), cosines > 1 - 1e-9
     faint = min(0.1, 0.002 * len(X))  # a handful of points may well lie far apart
-    # A few repeats of a row are no neighbours. Many make a category that recurs.
+    # Up to five copies of a row count as one point. More than that count as its neighbours.
     repeats = alike.sum(axis=1)
     alone = (totals < 6) & (totals - repeats < faint) & (repeats > 0) & (repeats <= len(X) / 4)
     if sum((X[alike[i]] == X[i]).all() for i in np.flatnonzero(alone)) > 0.4 * len(K):

@@ -7,13 +7,13 @@ from scipy.linalg import pinvh
 
 from kernel_lib._arrays import Array, in_blocks
 from kernel_lib._estimators import diagnostics
-from kernel_lib._estimators.base import progress
+from kernel_lib._estimators.base import progress_bar
 from kernel_lib._estimators.data import TrainingSet
 from kernel_lib._estimators.definiteness import RIDGE, check_gram
 from kernel_lib._estimators.expansion import Expansion
 from kernel_lib._estimators.precomputed import PICK
 from kernel_lib._numerics.gram_system import GramSystem, on_eigenvectors
-from kernel_lib._numerics.least_squares import LeastSquares, Solution, quietly
+from kernel_lib._numerics.least_squares import LeastSquares, RidgeSolution, quietly
 from kernel_lib._numerics.structure import structure
 
 
@@ -41,7 +41,7 @@ class RidgeFit:
 
     def gram(self) -> Array:
         kernel, X = self.problem.kernel, self.problem.X
-        with progress(self.model, "rows of K", len(X)) as bar:
+        with progress_bar(self.model, "rows of K", len(X)) as bar:
             return in_blocks(kernel.against(X, self.precise), X, bar.update)
 
     def system(self) -> GramSystem:
@@ -49,7 +49,7 @@ class RidgeFit:
         self.convex = self.form.known or check_gram(self.problem.kernel, K, RIDGE, allowed)
         return GramSystem(self.problem, K)
 
-    def without_cholesky(self) -> Solution:
+    def without_cholesky(self) -> RidgeSolution:
         K = self.gram()  # afresh, since Cholesky wrote over the first
         if self.convex:
             return on_eigenvectors(self.problem, K)
@@ -57,7 +57,7 @@ class RidgeFit:
         return system.solution(pinvh(system.K + self.problem.lam * np.eye(len(K))) @ system.y)
 
     @quietly
-    def store(self, found: Solution) -> Expansion:
+    def store(self, found: RidgeSolution) -> Expansion:
         """Set the model's fitted attributes, and return its f."""
         model, data, origin, lam = self.model, self.data, self.origin, self.problem.lam
         alpha = self.shares * found.alpha[self.which]

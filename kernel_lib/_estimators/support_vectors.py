@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from kernel_lib._arrays import Array, Indices, in_blocks
 from kernel_lib._errors import require
 from kernel_lib._estimators import diagnostics
-from kernel_lib._estimators.base import KernelEstimator, progress
+from kernel_lib._estimators.base import KernelEstimator, progress_bar
 from kernel_lib._estimators.data import TrainingSet
 from kernel_lib._estimators.definiteness import MACHINES, check_gram, sample
 from kernel_lib._estimators.expansion import Expansion
@@ -87,7 +87,7 @@ class Trainer:
         return K if len(X) == len(self.X) else None, convex
 
     def __enter__(self) -> Self:
-        self.bar = progress(self.model, "steps")
+        self.bar = progress_bar(self.model, "steps")
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import linalg
 from scipy.linalg import lapack
-from scipy.spatial.distance import pdist
 
 from kernel_lib._arrays import Array
-from kernel_lib._numerics.least_squares import EPS, LeastSquares, Solution, on_factors, quietly
+from kernel_lib._numerics.least_squares import EPS, LeastSquares, RidgeSolution, on_factors, quietly
 from kernel_lib._numerics.structure import structure
 
 
@@ -43,16 +42,16 @@ class GramSystem:
             K *= root.T
 
     @quietly
-    def solution(self, solved: Array) -> Solution:
+    def solution(self, solved: Array) -> RidgeSolution:
         problem = self.problem
         alpha, per_b = np.split(problem.root * solved, [-1], axis=1)
         b = alpha.sum(axis=0) / per_b.sum() if problem.intercept else 0.0  # so that Σα = 0
         alpha = alpha - per_b * b
-        return Solution(problem.X, alpha, problem.level + b, alpha, self.rounding(alpha))
+        return RidgeSolution(problem.X, alpha, problem.level + b, alpha, self.rounding(alpha))
 
 
 @quietly
-def on_eigenvectors(problem: LeastSquares, K: Array) -> Solution:
+def on_eigenvectors(problem: LeastSquares, K: Array) -> RidgeSolution:
     """For a K + λI that is singular to rounding: find features that give K, and fit to those."""
     X, form, rounding = problem.X, structure(problem.kernel), _Rounding(K)
     lengths = np.maximum(rounding.lengths, np.median(rounding.lengths) or 1.0)
@@ -74,15 +73,14 @@ def on_eigenvectors(problem: LeastSquares, K: Array) -> Solution:
     # What was dropped is either K's null space, or real directions that rounding has drowned.
     null = len(values) >= form.count(X.shape[1]) - (problem.intercept and form.complete)
     if not (form.known or form.gaussian):
-        # The rank is unknown. Take it to be what was kept, if those eigenvalues are far above
-        # the cutoff, and X has no tiny column or near repeat that rounding could have hidden.
+        # The rank is unknown. Trust a wide gap in the eigenvalues, unless the columns of X differ
+        # so much in size that rounding may have hidden a small one, as a price hides a rate.
         spreads, size = np.ptp(X, axis=0), np.median(np.abs(X).max(axis=1))
-        tame = (spreads[spreads > 0] > 1e-3 * size).all() and (pdist(X) > 1e-7 * size).all()
-        null = tame and (values > 1e6 * noise).all()
+        null = (values > 1e6 * noise).all() and (spreads[spreads > 0] > 1e-3 * size).all()
     drowned = (not null) * cutoff * (lengths * problem.root) ** 2
     doubt = np.minimum(drowned / max(problem.lam, 1e-300), 1.0)  # the share that λ would not stop
     error = rounding(coef) + np.abs(doubt * rest).max(axis=0)
-    return Solution(X, coef, b - from_origin @ coef, alpha, error)
+    return RidgeSolution(X, coef, b - from_origin @ coef, alpha, error)
 
 
 class _Rounding:

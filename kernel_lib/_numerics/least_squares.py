@@ -42,7 +42,7 @@ class LeastSquares(NamedTuple):
         return np.median(self.Y, axis=0) * self.intercept
 
 
-class Solution(NamedTuple):
+class RidgeSolution(NamedTuple):
     Z: Array | None  # the points to which ``coef`` belongs; None if it is w
     coef: Array  # what prediction uses: w, or an α with no part that K sends to zero
     b: Array
@@ -51,7 +51,7 @@ class Solution(NamedTuple):
 
 
 @quietly
-def on_features(problem: LeastSquares) -> Solution:
+def on_features(problem: LeastSquares) -> RidgeSolution:
     """Work on Φ itself, by orthogonal factors."""
     form, lam = structure(problem.kernel), problem.lam
     Phi = form.phi(problem.X)
@@ -68,7 +68,7 @@ def on_features(problem: LeastSquares) -> Solution:
     hidden = 4 * len(Phi) * EPS * (problem.root * lengths).max()
     if len(B) < min(Phi.shape) and hidden >= 1e-3 * np.sqrt(lam):
         error += np.abs(rest).max(axis=0) * (_best_rank(form, problem) > len(B))
-    return Solution(None, w, b - origin @ w, alpha, error)
+    return RidgeSolution(None, w, b - origin @ w, alpha, error)
 
 
 def on_factors(problem: LeastSquares, U: Array, L: Array) -> tuple[Array, Array, Array, Array]:

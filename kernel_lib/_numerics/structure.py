@@ -27,14 +27,14 @@ class Structure:
     polar: PolarForm | None = None
     count: Callable[[int], float] = lambda d: math.inf  # of features, for points in d dimensions
     phi: Callable[[Array], Array] = np.asarray  # those features, if their count is finite
-    # A kernel that gives the same machine about any origin. A shift adds to xᵀz only terms in x
-    # alone or z alone, and since Σβ = 0 these move only b.
+    # The kernel to fit with once X is centred, or None if centring would change the model. Under
+    # xᵀz it changes only b, since Σβ = 0.
     centred: Kernel | None = None
     affine: bool = False  # k = a·xᵀz + c
     stationary: bool = False  # k depends on x − z alone
     complete: bool = False  # the features span all polynomials up to some degree
     gaussian: bool = False  # some part is an RBF
-    sigma: float | None = None  # the width of RBF itself, and infinite for Linear itself
+    sigma: float | None = None  # σ for a plain RBF, ∞ for a plain Linear, and None for any other
 
     @property
     def known(self) -> bool:
@@ -131,5 +131,5 @@ def _on(rule: Callable[..., Polar], *parts: Structure) -> PolarForm | None:
 
 
 def _lengths(normalized: kernels.Normalized, X: Array) -> Array:
-    lengths = np.sqrt(normalized.kernel.diag(X)) * normalized.diag(X)  # which refuses an underflow
+    lengths = np.sqrt(normalized.kernel.diag(X)) * normalized.diag(X)  # which refuses an overflow
     return np.where(lengths > 0, lengths, 1.0)[:, None]

@@ -19,7 +19,7 @@ class Certificate:
     gap: float
 
 
-def certify(problem: Problem, beta: Array, K_beta: Array, b: float) -> Certificate:
+def certificate_of(problem: Problem, beta: Array, K_beta: Array, b: float) -> Certificate:
     """Evaluate both objectives at the model f = Kβ + b."""
     if not problem.convex:  # without a feature map there is no primal
         return Certificate(math.nan, math.nan, math.nan)
@@ -30,7 +30,8 @@ def certify(problem: Problem, beta: Array, K_beta: Array, b: float) -> Certifica
         margin = 1 - float(slack.max())
         primal = half_norm / margin**2 if margin > 0 else math.inf
     else:
-        # Where no βᵢ comes near the price no slack is due, and a huge C must not magnify rounding.
+        # A row has slack only if |βᵢ| = Cᵢ. Where Cᵢ is above every |β|, a tiny slack is therefore
+        # rounding error. Drop it, or a huge C would multiply it into a gap.
         slack[(np.abs(beta).max() < problem.prices) & (slack <= 4 * problem.rounding(beta))] = 0
         primal = half_norm + float(problem.prices @ slack)
     if primal == dual or not math.isfinite(primal):
@@ -46,4 +47,4 @@ def is_solved(problem: Problem, beta: Array, r: Array, tol: float) -> bool:
     if violation > max(tol, noise):
         return False
     K_beta = problem.y - r
-    return not certify(problem, beta, K_beta, intercept(problem, K_beta)).gap > tol / 2
+    return not certificate_of(problem, beta, K_beta, intercept(problem, K_beta)).gap > tol / 2

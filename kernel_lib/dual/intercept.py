@@ -16,7 +16,8 @@ def intercept(problem: Problem, K_beta: Array) -> float:
     falling, rising = np.flatnonzero(problem.upper > 0), np.flatnonzero(problem.lower < 0)
     rows = np.concatenate([falling, rising])
     rises = np.arange(len(rows)) >= len(falling)
-    # The two terms of a corner stay apart, so that a tiny Kβ is not lost beside y.
+    # A hinge has its corner at b = (y ± ε) − Kβ. Subtracting would round away a Kβ much smaller
+    # than y, so keep both terms: Kβ breaks ties in the sort, and is subtracted last.
     edges, fitted = problem.y[rows] + problem.epsilon * (2 * rises - 1), K_beta[rows]
     order = np.lexsort((-fitted, edges - fitted))
     weights, rises = problem.weights[rows[order]], rises[order]

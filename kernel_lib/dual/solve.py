@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernel_lib._arrays import Array
-from kernel_lib.dual import reference, smo, working_set
-from kernel_lib.dual.certificate import Certificate, certify
+from kernel_lib.dual import reference, smo
+from kernel_lib.dual.auto import working_set
+from kernel_lib.dual.certificate import Certificate, certificate_of
 from kernel_lib.dual.intercept import intercept
 from kernel_lib.dual.problem import Problem
 
@@ -38,4 +39,4 @@ def solve(
         beta = problem.settled(beta)
         K_beta = problem.K.times(beta)  # afresh, so that the certificate owes the solver nothing
         b = intercept(problem, K_beta)
-        return Solution(beta, b, certify(problem, beta, K_beta, b), steps, K_beta)
+        return Solution(beta, b, certificate_of(problem, beta, K_beta, b), steps, K_beta)

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-_VERDICT = re.compile(r"([A-Z][A-Z0-9]*-[a-z]): ([a-z ]+)\.")
+_VERDICT = re.compile(r"([A-Z][A-Z0-9]*-[a-z][a-z0-9]*): ([a-z ]+)\.")
 
 
 def notebooks() -> list[Path]:

@@ -21,10 +21,10 @@ by an identity whose terms have evident signs. Every symbol stands for a real nu
 
 from kernel_lib.symbolic._api import prove, refute
 from kernel_lib.symbolic._certify import certify, together
-from kernel_lib.symbolic._errors import FalseStatement, Undecided
-from kernel_lib.symbolic._notation.arrays import array
+from kernel_lib.symbolic._failures import FalseStatement, Undecided
+from kernel_lib.symbolic._notation.matrices import array
 from kernel_lib.symbolic._notation.relations import relation
-from kernel_lib.symbolic._notation.typed import (
+from kernel_lib.symbolic._notation.vocabulary import (
     K,
     define,
     derivative,

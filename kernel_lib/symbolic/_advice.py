@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 
 # What a letter usually stands for, and how the prover's own is used.
 _OURS = {

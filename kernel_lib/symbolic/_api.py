@@ -11,11 +11,11 @@ from kernel_lib.checks import Check
 from kernel_lib.kernels import Kernel
 from kernel_lib.symbolic._advice import advice, advising
 from kernel_lib.symbolic._covers import SIGNS, covers, scope_of, sizes_of
-from kernel_lib.symbolic._errors import FalseStatement, Undecided
+from kernel_lib.symbolic._failures import FalseStatement, Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, name_of, offset_symbol
 from kernel_lib.symbolic._notation.relations import Relation, hypotheses
-from kernel_lib.symbolic._notation.typed import Family, is_function, k, phi
+from kernel_lib.symbolic._notation.vocabulary import Family, is_function, k, phi
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.layout import equation
 from kernel_lib.symbolic._print.typeset import width

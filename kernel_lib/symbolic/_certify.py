@@ -9,7 +9,7 @@ import sympy as sp
 from kernel_lib.symbolic._advice import advising
 from kernel_lib.symbolic._api import establish
 from kernel_lib.symbolic._covers import covers, scope_of, sizes_of
-from kernel_lib.symbolic._errors import FalseStatement, Undecided
+from kernel_lib.symbolic._failures import FalseStatement, Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._notation.relations import (
@@ -22,7 +22,7 @@ from kernel_lib.symbolic._notation.relations import (
     substitute,
     summed,
 )
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 from kernel_lib.symbolic._print.display import show
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._proof.indices import Indices, Ranges, as_limits, enter, sizes_in

@@ -10,7 +10,7 @@ import sympy as sp
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._notation.relations import ALLOWS, Link, Relation, hypotheses, summed
-from kernel_lib.symbolic._notation.typed import expression, k, phi
+from kernel_lib.symbolic._notation.vocabulary import expression, k, phi
 from kernel_lib.symbolic._witness.definite import is_semidefinite
 from kernel_lib.symbolic._witness.evaluate import Combination, Evaluator
 from kernel_lib.symbolic._witness.example import Example, Unusable, identity

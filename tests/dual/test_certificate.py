@@ -3,13 +3,13 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from kernel_lib.dual.certificate import certify, is_solved
+from kernel_lib.dual.certificate import certificate_of, is_solved
 from kernel_lib.dual.gram import WholeGram
 from kernel_lib.dual.problem import Problem
 
 
 def values(problem, beta, b):
-    return astuple(certify(problem, np.array(beta), problem.K.K @ beta, b))
+    return astuple(certificate_of(problem, np.array(beta), problem.K.K @ beta, b))
 
 
 def test_the_values_meet_at_the_optimum(svr_by_hand):

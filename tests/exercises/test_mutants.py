@@ -14,8 +14,8 @@ import sympy as sp
 
 from kernel_lib import exercises
 from kernel_lib.exercises._chapters import EXERCISES
+from kernel_lib.exercises._chapters.own_derivation.derivation import Derivation, Inequality
 from kernel_lib.exercises._judges.choices import Choices
-from kernel_lib.exercises._judges.derivation import Certificate, Derivation
 from kernel_lib.exercises._judges.numbers import Numbers
 from tests.exercises.mutants import SPOILERS, mutants
 from tests.exercises.trials import OBSERVE
@@ -72,5 +72,5 @@ def test_no_wrong_mutant_of_a_printed_solution_is_correct(id, book):
 
 
 def test_every_exercise_that_takes_a_function_or_a_formula_is_tried():
-    others = Numbers | Choices | Derivation | Certificate
+    others = Numbers | Choices | Derivation | Inequality
     assert set(OBSERVE) == {id for id, e in EXERCISES.items() if not isinstance(e, others)}

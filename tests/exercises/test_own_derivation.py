@@ -4,7 +4,7 @@ import pytest
 from sympy import IndexedBase, Rational, Sum, Symbol
 
 from kernel_lib.exercises import check
-from kernel_lib.exercises._judges import derivation
+from kernel_lib.exercises._chapters.own_derivation import derivation
 from kernel_lib.symbolic import K, Undecided, array, define, derivative, integers, k, norm2, phi
 
 n, i, j, l, h = integers("n i j l h")

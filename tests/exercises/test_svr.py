@@ -7,7 +7,7 @@ import sympy as sp
 
 from kernel_lib import exercises
 from kernel_lib.exercises._chapters import find, svr
-from kernel_lib.exercises._judges.dual_objective import values_at
+from kernel_lib.exercises._chapters.svr.dual_objective import values_at
 
 
 def dual(y, K, alpha, alpha_star, beta, epsilon):

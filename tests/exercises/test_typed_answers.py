@@ -27,7 +27,9 @@ FORMULAS = [e for e in EXERCISES.values() if isinstance(e, Formula)]
 def test_a_number_is_read_as_it_was_meant_and_so_is_what_is_shown(typed, meant):
     tree = grammar.parse(typed)
     assert grammar.value(tree, {}) == pytest.approx(meant, rel=1e-14)
-    assert grammar.value(grammar.parse(grammar.show(tree)), {}) == pytest.approx(meant, rel=1e-14)
+    assert grammar.value(grammar.parse(grammar.as_text(tree)), {}) == pytest.approx(
+        meant, rel=1e-14
+    )
 
 
 @pytest.mark.parametrize(("typed", "cause"), UNREADABLE.items(), ids=lambda text: text[:20])

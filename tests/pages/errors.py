@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
-from kernel_lib.symbolic._notation.typed import expression, is_function
+from kernel_lib.symbolic._notation.vocabulary import expression, is_function
 
 SUMS = (sp.Add, nodes.Terms)
 

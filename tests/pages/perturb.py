@@ -4,7 +4,7 @@ import sympy as sp
 
 from kernel_lib import symbolic
 from kernel_lib.symbolic import show
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 from tests.pages.trace import Trace
 
 OPPOSITE = {"=": "!=", "!=": "=", ">=": "<", ">": "<=", "<=": ">", "<": ">="}

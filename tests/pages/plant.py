@@ -18,7 +18,7 @@ from pathlib import Path
 
 from book._tools import equations, notebooks
 from kernel_lib import symbolic
-from kernel_lib.symbolic._notation.typed import expression, is_function
+from kernel_lib.symbolic._notation.vocabulary import expression, is_function
 from tests.pages import errors
 from tests.pages.trace import Trace, sides
 

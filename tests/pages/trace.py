@@ -9,7 +9,7 @@ from kernel_lib import symbolic
 from kernel_lib.symbolic import Program, show
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.relations import Relation
-from kernel_lib.symbolic._notation.typed import Definition, expression
+from kernel_lib.symbolic._notation.vocabulary import Definition, expression
 from kernel_lib.symbolic._result import relations_in
 
 MAKERS = ("define", "relation", "Program", "prove", "certify")

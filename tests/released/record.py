@@ -15,7 +15,6 @@ import pickle
 import pkgutil
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -190,10 +189,7 @@ def main():
 
     shown = documented((root / "book/appendix/api.md").read_text())
     write("signatures", {name: parameters(pkgutil.resolve_name(name)) for name in shown})
-    listing = "import kernel_lib; print(*[n for n in dir(kernel_lib) if n[0] != '_'])"
-    attributes = subprocess.check_output([sys.executable, "-c", listing], cwd=root, text=True)
     names = {
-        "attributes": attributes.split(),
         "exercises": re.findall(r"· (\S+)", exercises.progress()),
         "make": make_targets(root),
         "pages": re.findall(r"(?:root|file): (\S+)", (root / "_toc.yml").read_text()),

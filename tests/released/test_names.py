@@ -32,9 +32,9 @@ def test_a_released_call_still_works(name):
     assert all(default is not None or kind.startswith("VAR") for _, kind, default in added)
 
 
-def test_the_package_alone_gives_its_released_attributes():
+def test_the_package_alone_gives_all_that_the_api_reference_lists():
     # In a new process, since importing a submodule anywhere makes it an attribute.
-    code = "; ".join(["import kernel_lib", *[f"kernel_lib.{name}" for name in NAMES["attributes"]]])
+    code = "; ".join(["import kernel_lib", *SIGNATURES])
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 

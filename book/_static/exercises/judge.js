@@ -37,7 +37,7 @@ kl.judge = (() => {
   function read({ units }, entry) {
     const text = typed.tidy(entry);
     const tree = typed.parse(units ? text.replace(new RegExp(`(${units})$`), "") : text);
-    const [number, shown] = [typed.value(tree), typed.show(tree)];
+    const [number, shown] = [typed.value(tree), typed.asText(tree)];
     const isPlain = new RegExp(`^-?${kl.grammar.number}$`).test(shown) && shown.length < 18;
     return [number, isPlain ? "" : `${shown} = ${typed.figures(number, 6)}`];
   }

@@ -137,15 +137,15 @@ kl.typed = (() => {
     return Number.isFinite(result) ? result : unreadable(replies.undefined);
   }
 
-  function show([kind, ...parts], least = 0) {
+  function asText([kind, ...parts], least = 0) {
     if (kind === "number" || kind === "name") return parts[0];
     const binding = grammar.binding[kind];
-    if (!binding) return `${kind}(${parts.map((part) => show(part)).join(", ")})`;
+    if (!binding) return `${kind}(${parts.map((part) => asText(part)).join(", ")})`;
     const left = kind === "^" || ["/^", "*/"].includes(kind + parts[0][0]) ? 5 : 2;
     const text =
-      kind === "minus" ? `-${show(parts[0], 3)}`
-      : binding === 1 ? `${show(parts[0], 1)} ${kind} ${show(parts[1], 3)}`
-      : `${show(parts[0], left)}${kind}${show(parts[1], binding + 1)}`;
+      kind === "minus" ? `-${asText(parts[0], 3)}`
+      : binding === 1 ? `${asText(parts[0], 1)} ${kind} ${asText(parts[1], 3)}`
+      : `${asText(parts[0], left)}${kind}${asText(parts[1], binding + 1)}`;
     return binding < least ? `(${text})` : text;
   }
 
@@ -154,5 +154,5 @@ kl.typed = (() => {
     return x && !(Math.abs(x) >= 1e-4 && Math.abs(x) < 1e9) ? x.toExponential() : String(x);
   }
 
-  return { Unreadable, tidy, key, split, parse, value, show, figures };
+  return { Unreadable, tidy, key, split, parse, value, asText, figures };
 })();

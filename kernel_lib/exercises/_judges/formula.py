@@ -40,7 +40,7 @@ class Expression:
         self.formula: Any
         if isinstance(given, str):
             self.formula = typed.parse(given, names, only)
-            self.reading = f"Read as {typed.show(self.formula)}."
+            self.reading = f"Read as {typed.as_text(self.formula)}."
             self.decimals = {number for number in typed.numbers(self.formula) if "." in number}
             return
         self.formula, self.reading = sp.S(given), ""
@@ -54,7 +54,7 @@ class Expression:
         self.decimals = {repr(abs(float(number))) for number in self.formula.atoms(sp.Float)}
 
     def __str__(self) -> str:
-        return typed.show(self.formula) if self.reading else str(self.formula)
+        return typed.as_text(self.formula) if self.reading else str(self.formula)
 
     def __call__(self, case: Mapping[str, Any], moved: Mapping[str, float] = {}) -> float:
         """The value at ``case``, with some decimals ``moved`` to other values."""

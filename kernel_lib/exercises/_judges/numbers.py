@@ -119,7 +119,7 @@ class Numbers(Exercise):
         if self.units:
             text = re.sub(f"({self.table['units']})$", "", text)
         tree = typed.parse(text)
-        value, shown = typed.value(tree, {}), typed.show(tree)
+        value, shown = typed.value(tree, {}), typed.as_text(tree)
         is_plain = re.fullmatch(f"-?{typed.GRAMMAR['number']}", shown) and len(shown) < 18
         return value, "" if is_plain else f"{shown} = {typed.figures(value, 6)}"
 

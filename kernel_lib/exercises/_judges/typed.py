@@ -247,21 +247,21 @@ def numbers(tree: Tree) -> Iterator[str]:
             yield from numbers(part)
 
 
-def show(tree: Tree, least: int = 0) -> str:
+def as_text(tree: Tree, least: int = 0) -> str:
     """The tree as text, in brackets if it binds less tightly than ``least``."""
     kind, *parts = tree
     if kind in ("number", "name"):
         return parts[0]
     if not (binding := GRAMMAR["binding"].get(kind)):
-        return f"{kind}({', '.join(map(show, parts))})"
+        return f"{kind}({', '.join(map(as_text, parts))})"
     if kind == "minus":
-        text = f"-{show(parts[0], 3)}"
+        text = f"-{as_text(parts[0], 3)}"
     elif binding == 1:
-        text = f"{show(parts[0], 1)} {kind} {show(parts[1], 3)}"
+        text = f"{as_text(parts[0], 1)} {kind} {as_text(parts[1], 3)}"
     else:
         # A power beside a fraction bar is bracketed, since e^-1/2 may not be what was meant.
         left = 5 if kind == "^" or (kind, parts[0][0]) in [("/", "^"), ("*", "/")] else 2
-        text = f"{show(parts[0], left)}{kind}{show(parts[1], binding + 1)}"
+        text = f"{as_text(parts[0], left)}{kind}{as_text(parts[1], binding + 1)}"
     return f"({text})" if binding < least else text
 
 

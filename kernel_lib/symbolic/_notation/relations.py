@@ -9,7 +9,7 @@ import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, bound, free, limits_of
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 
 Signs = frozenset[int]  # those of −1, 0 and 1 that a number may have
 Link = tuple[Expr, Signs]  # an expression, and the signs that it may have

@@ -7,7 +7,7 @@ import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.relations import Relation
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.layout import LINE, aligned, chain, equation, lines_of, sides_of
 from kernel_lib.symbolic._print.typeset import symbol_latex, width

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 
 _MOST_TERMS = 200_000

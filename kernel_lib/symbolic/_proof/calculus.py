@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._proof.terms import Entry, Total
 

@@ -19,10 +19,16 @@ _SCALAR_FUNCTIONS = (
     sp.core.function.AppliedUndef,
 )
 _PHI = sp.Dummy("phi", real=True)
-# A block's entry is a formula in these positions, one for each of its limits.
+# The indices of a block's entries: p0 for a vector, p0 and p1 for a matrix, and so on.
 _POSITIONS = [sp.Dummy(f"p{depth}", integer=True) for depth in range(6)]
-# Where an index stands in a series: as a subscript, an exponent or the argument of a function.
-_SHELTERS = (sp.Indexed, nodes.Vector, nodes.Coordinate, nodes.Gram, sp.core.function.Application)
+# Subscripted things and function calls. SymPy does not use the sign of an index inside these.
+_SIGN_UNUSED = (
+    sp.Indexed,
+    nodes.Vector,
+    nodes.Coordinate,
+    nodes.Gram,
+    sp.core.function.Application,
+)
 
 
 def require_declared(symbol: Expr, value: Expr, e: Expr, how: str) -> None:
@@ -37,9 +43,9 @@ def require_declared(symbol: Expr, value: Expr, e: Expr, how: str) -> None:
 
 
 def _bare(e: Expr) -> set[Expr]:
-    if isinstance(e, (sp.Symbol, *_SHELTERS)):
+    if isinstance(e, (sp.Symbol, *_SIGN_UNUSED)):
         return {e}
-    if isinstance(e, nodes.Defined):  # a formula has seen only stand-ins for its arguments
+    if isinstance(e, nodes.Defined):  # its arguments were hidden from SymPy's simplifying
         return _hidden(e) if isinstance(e.args[0], nodes.Use) else _bare(e.body)
     parts = e.args[:1] if e.is_Pow or nodes.limits_of(e) else e.args
     return set().union(*map(_bare, parts)) - {index for index, *_ in nodes.limits_of(e)}
@@ -191,7 +197,8 @@ class Coordinates:
             return Point(value)
         blocks = zip(value.entries, value.space, strict=True)
         point = Point(*[sp.Tuple(entry, *limits) if limits else entry for entry, limits in blocks])
-        # Names go by the number of points inside, so that an inner point cannot capture them.
+        # A point may contain other points. Mark its indices with their count, so that no inner
+        # point uses the same names.
         mark = len(point.atoms(Point))
         return point.xreplace({p: sp.Symbol(f"{p.name}#{mark}", integer=True) for p in _POSITIONS})
 

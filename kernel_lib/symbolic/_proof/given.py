@@ -70,7 +70,7 @@ class _Substitution:
                 value = self(substitute(rule.value, at), ranges)
                 if value == 0 and isinstance(e, nodes.Vector):
                     value = nodes.Factors(value, e)  # still a vector, even in a sum
-                # Under its name, SymPy cannot cancel it against a denominator.
+                # Keep the value under the variable's name, or SymPy could cancel it with a 0 below.
                 return nodes.Defined(Str(name_of(e)), value, sp.Tuple(*at.values()), sp.Tuple())
         return e if _name(e) else e.func(*[self(part, ranges) for part in e.args])
 

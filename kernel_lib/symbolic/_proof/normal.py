@@ -9,7 +9,7 @@ from itertools import permutations
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._proof.algebra import cancels, power, product
 from kernel_lib.symbolic._proof.terms import Entry, Sign, Total, fresh
@@ -99,7 +99,7 @@ class NormalForm:
             return None
         offset, size = last.as_coeff_Add()
         is_size = size.is_Symbol and size.is_positive and size not in self._ranges
-        # It grows before it shrinks, so that it never runs backwards on the way.
+        # Widen the range before narrowing it, so that it is never reversed along the way.
         if first.is_Integer and (first > 1 or (first < 1 and not (is_size and offset < 0))):
             sign, end = (1, first) if first < 1 else (-1, first - 1)
             first += sign
@@ -188,7 +188,7 @@ class NormalForm:
         """Of all ways to give the indices standard names, the one that sorts first."""
         if len(indices) > _MOST_INDICES:
             raise Undecided(f"More than {_MOST_INDICES} sums are tied together in one term.")
-        # Names go by how deeply sums nest inside, so that an inner sum cannot capture them.
+        # Name the indices by the depth of the sums inside, so that no inner sum shares a name.
         height = 1 + max((self._heights[t.args[1][0]] for t in term.atoms(Total)), default=0)
         ranges = sorted((self._ranges[i] for i in indices), key=sp.default_sort_key)
         names = [self._name(height, place, limits) for place, limits in enumerate(ranges)]

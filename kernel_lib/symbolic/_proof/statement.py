@@ -10,7 +10,7 @@ import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, free, name_of, walk
-from kernel_lib.symbolic._notation.typed import expression, is_function, refuse_matrix_symbols
+from kernel_lib.symbolic._notation.vocabulary import expression, is_function, refuse_matrix_symbols
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.typeset import symbol_latex
 from kernel_lib.symbolic._proof.coordinates import Coordinates, require_declared
@@ -34,8 +34,8 @@ class Statement:
     def __init__(self, lhs: Any, rhs: Any, sizes: dict[Expr, Expr], is_shown: bool = True) -> None:
         self.lhs, self.rhs = (_side(side, sizes) for side in (lhs, rhs))
         self.sizes = sizes
-        # A witness is for the statement as typed. It keeps to the rules that were put into that,
-        # and to any limits that indices are known to lie within.
+        # For the search for a counterexample: the statement before any substitution, the
+        # substitutions themselves, and the known limits of its indices.
         self.typed, self.rules, self.limits = self, list[Rule](), list[Expr]()
         self.has_matrix = any(_is_matrix(side) for side in (self.lhs, self.rhs))
         self.pairs = _pairs(self.lhs, self.rhs)
@@ -70,7 +70,8 @@ class Statement:
         for entry in terms.atoms(Entry):
             for place, subscript in enumerate(entry.args[1:]):
                 slots[entry.args[0], place].add(subscript)
-        # ∂/∂aₗ meets aᵢ₊₁ too, and aⱼ in a triangle, whose range is that of all its rows.
+        # ∂/∂aₗ leaves a δ that pairs l with a summed subscript, such as i + 1, so l takes that
+        # range. In a triangular sum the inner limits vary, and l takes the widest.
         deltas = [set(delta.args) for delta in terms.atoms(sp.KroneckerDelta)]
         rows = {i: _widest(a, b, ranges) for i, a, b in limits if (a + b).free_symbols & summed}
         rows = {i: ends for i, ends in rows.items() if not sp.Tuple(*ends).free_symbols & summed}
@@ -90,7 +91,7 @@ class Statement:
     def doubtful(self) -> list[Expr]:
         """What is under a root, a real power or a logarithm, and is not known to be ≥ 0."""
         signed = [e for _, e in self._radicands if e.is_extended_nonnegative]
-        normal = NormalForm({})  # ΣΣαᵢαⱼKᵢⱼ ≥ 0 if the statement also has it as ‖w‖²
+        normal = NormalForm({})  # to see that ΣΣαᵢαⱼKᵢⱼ is a ‖w‖² met elsewhere, and so ≥ 0
         return [
             typed
             for typed, e in self._radicands

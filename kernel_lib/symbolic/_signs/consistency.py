@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, free
 from kernel_lib.symbolic._notation.relations import Link, Relation, substitute
@@ -27,7 +27,7 @@ def require_consistent(
     relations: Sequence[Relation], local: Sequence[Link], ranges: Ranges, indices: Indices
 ) -> None:
     """Look for a linear contradiction. ``local`` holds for the indices in ``ranges``."""
-    indices = Indices(known=[*indices.known], assumed=indices.assumed)  # and it assumes no more
+    indices = Indices(known=[*indices.known], assumed=indices.assumed)  # a copy, to work on
     facts = Facts(indices, same=lambda a, b: nodes.unnamed(a) == nodes.unnamed(b))  # for speed
     for stated in relations:
         for e, signs in stated.links():

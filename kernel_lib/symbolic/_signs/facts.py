@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, free, name_of, walk
 from kernel_lib.symbolic._notation.relations import ALLOWS, Link, Signs, substitute
@@ -20,7 +20,7 @@ from kernel_lib.symbolic._signs.lemmas import equal, lemmas
 
 ANY, ZERO, POSITIVE, NONNEGATIVE = frozenset({-1, 0, 1}), ALLOWS["="], ALLOWS[">"], ALLOWS[">="]
 
-_DEEPEST = 3  # provisos within provisos
+_DEEPEST = 3  # how deeply a fact's condition may itself rest on other facts
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Facts:
 
     def signs(self, e: Expr, ranges: Ranges) -> Signs:
         """Every sign that cannot be ruled out. A vector is zero, non-zero or unknown."""
-        if isinstance(e, nodes.Block):  # a part of a vector, of which no fact speaks
+        if isinstance(e, nodes.Block):  # part of a vector, so it has no sign
             return self._by_shape(e, ranges)
         if (key := (e, self._depth, *ranges.items())) in self._seen:
             return self._seen[key]
@@ -146,8 +146,8 @@ class Facts:
             for flip in (1, -1):
                 signs = frozenset(flip * sign for sign in fact.signs)
                 if found <= signs or not self._same(e, flip * instance):
-                    continue  # a fact that adds nothing must not narrow the claim
-                holds = self._provided(fact, at, ranges)  # which may assume more
+                    continue  # using a needless fact would add its conditions to the claim
+                holds = self._provided(fact, at, ranges)  # this may add to what is assumed
                 if holds and (needed := self.indices.needs(limits, ranges)) is not None:
                     self.indices.assumed += needed
                     return signs

@@ -10,7 +10,7 @@ import sympy as sp
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr, allows, name_of, offset_symbol
-from kernel_lib.symbolic._notation.typed import Family
+from kernel_lib.symbolic._notation.vocabulary import Family
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.typeset import symbol_latex
 
@@ -18,7 +18,7 @@ Key = tuple[Any, ...]  # (symbol,), (vector's symbol, position) or (family, *sub
 
 _SMALL = [sp.Integer(v) for v in (1, 2, 3)]
 _WIDE = [sp.Integer(v) for v in range(-3, 6)] + [sp.Rational(v, 2) for v in (-1, 1, 3)]
-# Attempts −6 to −1: the whole numbers and the reals to draw from, where declarations allow.
+# Edge cases, tried first, as attempts −6 to −1. Each lists the integers and the reals to draw from.
 EDGES: list[tuple[list[int], list[int]]] = [([3], [-2, -1, 0, 1, 2, 3]), ([-2, -1], [-3, -2])]
 EDGES += [([2], [-1, 0, 1]), ([2, 3], [-5, -3, -2, 2, 3, 7]), ([1], [0]), ([0], [-3, -2, 2, 3])]
 

@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from kernel_lib.kernels import Kernel
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._witness.definite import is_semidefinite

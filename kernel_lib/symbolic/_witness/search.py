@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy as sp
 
-from kernel_lib.symbolic._errors import Undecided
+from kernel_lib.symbolic._failures import Undecided
 from kernel_lib.symbolic._notation.nodes import Expr
-from kernel_lib.symbolic._notation.typed import k, phi
+from kernel_lib.symbolic._notation.vocabulary import k, phi
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._proof.statement import Statement
 from kernel_lib.symbolic._proof.terms import Entry, Total

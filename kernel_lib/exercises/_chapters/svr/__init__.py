@@ -6,7 +6,7 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._judges.dual_objective import (
+from kernel_lib.exercises._chapters.svr.dual_objective import (
     B_TERM,
     C,
     DualObjective,

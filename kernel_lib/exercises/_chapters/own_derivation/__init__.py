@@ -2,7 +2,7 @@
 
 from sympy import IndexedBase, Sum, symbols
 
-from kernel_lib.exercises._judges.derivation import Certificate, Derivation
+from kernel_lib.exercises._chapters.own_derivation.derivation import Derivation, Inequality
 from kernel_lib.symbolic import K, derivative, integers, norm2, phi, relation
 from kernel_lib.symbolic._notation import nodes
 
@@ -51,7 +51,7 @@ own_b.mistake(
 )
 
 # A certificate that C Σ a[i] ≥ Σ a[i]² when every a[i] lies between 0 and C.
-own_c = Certificate(
+own_c = Inequality(
     "OWN-c",
     larger=C * Sum(a[i], each_i),
     smaller=Sum(a[i] ** 2, each_i),

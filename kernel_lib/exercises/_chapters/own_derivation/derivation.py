@@ -13,7 +13,7 @@ from kernel_lib.exercises._judges.exercise import Exercise, Undecidable, Unreada
 from kernel_lib.exercises._judges.reading import brief, leaves
 from kernel_lib.symbolic import FalseStatement, Undecided, certify, prove, terms
 from kernel_lib.symbolic._notation import nodes
-from kernel_lib.symbolic._notation.typed import expression
+from kernel_lib.symbolic._notation.vocabulary import expression
 
 # A verdict is plain text, and the prover writes TeX.
 _PLAIN = {
@@ -126,7 +126,7 @@ class Derivation(Exercise):
 
 
 @dataclass(kw_only=True)
-class Certificate(Exercise):
+class Inequality(Exercise):
     """Terms that show larger ≥ smaller, under the hypotheses ``given``."""
 
     larger: Any

@@ -6,8 +6,8 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib._arrays import Array
+from kernel_lib.exercises._chapters.feature_maps.feature_map import FeatureMap, PlaneMap
 from kernel_lib.exercises._judges.choices import Choices
-from kernel_lib.exercises._judges.feature_map import FeatureMap, PlaneMap
 from kernel_lib.exercises._judges.formula import ClosedForm
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers, v

@@ -5,10 +5,14 @@ import sympy as sp
 from sympy import Rational
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._judges import memberships as replies
+from kernel_lib.exercises._chapters.fuzzy_c_means import memberships as replies
+from kernel_lib.exercises._chapters.fuzzy_c_means.memberships import (
+    judge_memberships,
+    memberships,
+    shares,
+)
 from kernel_lib.exercises._judges.exercise import Judged
 from kernel_lib.exercises._judges.formula import Formula
-from kernel_lib.exercises._judges.memberships import judge_memberships, memberships, shares
 from kernel_lib.exercises._judges.numbers import Numbers
 
 u, m, k = sp.symbols("u m k", positive=True)

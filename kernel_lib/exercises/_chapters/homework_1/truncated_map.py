@@ -16,8 +16,13 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from kernel_lib._arrays import Array
+from kernel_lib.exercises._chapters.homework_1.point_function import (
+    Known,
+    PointFunction,
+    on_numbers,
+    on_symbols,
+)
 from kernel_lib.exercises._judges.exercise import Exercise, Nearly, Wrong
-from kernel_lib.exercises._judges.point_function import Known, PointFunction, on_numbers, on_symbols
 from kernel_lib.exercises._judges.reading import brief
 
 _RTOL = 1e-10
@@ -91,7 +96,7 @@ class TruncatedMap(Exercise):
     def _readings(self, given: Any) -> Iterator[PointFunction]:
         scalar = all(case.d == 1 for case in self.cases)
         yield from (tried := on_numbers(given, scalar))
-        # Symbols hide what code does at special values, so they are for code that needs them.
+        # Pass symbols only to code that fails on numbers: they would hide a fault at x = 0.
         if not any(map(self._works_at_one_point, tried)):
             yield from on_symbols(given, scalar)
 
@@ -115,7 +120,8 @@ class TruncatedMap(Exercise):
         G, truncated = self._gram(f, case), _series(case)
         if _same(G, truncated):
             return True
-        # Extra terms are part of the series if both they and what they leave of it are kernels.
+        # The student may have kept extra terms of the series. Then G lies between the truncated
+        # kernel and the whole one: both differences are positive semidefinite.
         whole = np.exp(_exponents(case))
         return (
             _is_psd(G - truncated, truncated + np.abs(G))

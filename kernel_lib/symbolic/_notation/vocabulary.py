@@ -68,7 +68,8 @@ class Definition(Family):
             spare = next(c for c in [*"jlhst" * nodes.counts(index), *primes] if c not in taken)
             body = _renamed(body, {index: sp.Symbol(spare, **index.assumptions0)})
         for index, stand_in in hide.items():
-            # The index may later be summed from 0, so Terms hides its sign from SymPy: |i − 1|.
+            # SymPy turns |i − 1| into i − 1 for a positive i, but i may later be summed from 0.
+            # Where that would happen, wrap the index in Terms, which has no known sign.
             twin = sp.Dummy(**index.assumptions0)
             is_kept = body.xreplace({stand_in: twin}).xreplace({twin: stand_in}) == body
             body = body.xreplace({stand_in: index if is_kept else nodes.Terms(index)})
@@ -78,12 +79,15 @@ class Definition(Family):
         return nodes.Defined(name, body, *shown)
 
     def _own(self, formula: Any, given: tuple[Any, ...], whole: Expr) -> Expr:
-        """The formula with its arguments renamed, to tell its own symbols from theirs."""
+        """The formula, called with a prime on each symbol of its arguments.
+
+        A symbol with no prime in the result was written in the formula itself.
+        """
         primed = {e: type(e)(e.name + "'", **e.assumptions0) for e in whole.atoms(*_LABELS)}
         primed.pop(DIM_F, None)
-        for strangers in ([sp.Dummy() if isinstance(a, Number) else a for a in given], given):
+        for renamed in ([sp.Dummy() if isinstance(a, Number) else a for a in given], given):
             try:
-                own = expression(formula(*_renamed(strangers, primed)))
+                own = expression(formula(*_renamed(renamed, primed)))
             except Exception:  # a formula that looks an argument up in a list needs the real one
                 continue
             for of, wrt in (part.args for part in own.atoms(nodes.Partial)):

@@ -9,7 +9,12 @@ from sympy.core.symbol import Str
 
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import Expr
-from kernel_lib.symbolic._notation.typed import expression, integers, refuse_matrix_symbols, stack
+from kernel_lib.symbolic._notation.vocabulary import (
+    expression,
+    integers,
+    refuse_matrix_symbols,
+    stack,
+)
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._print.typeset import brackets, symbol_latex
 

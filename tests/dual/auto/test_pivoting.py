@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from kernel_lib import RBF, Linear
-from kernel_lib.dual.pivoting import pivot
+from kernel_lib.dual.auto.pivoting import pivot
 from kernel_lib.dual.smo import smo_steps
 from kernel_lib.dual.solve import solve
 

@@ -4,10 +4,10 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._judges import fourier as replies
+from kernel_lib.exercises._chapters.in_practice import fourier as replies
+from kernel_lib.exercises._chapters.in_practice.fourier import judge_fourier
 from kernel_lib.exercises._judges.exercise import Judged
 from kernel_lib.exercises._judges.formula import Formula
-from kernel_lib.exercises._judges.fourier import judge_fourier
 from kernel_lib.exercises._judges.function import Function
 from kernel_lib.exercises._judges.numbers import Numbers
 from kernel_lib.exercises._judges.samples import samples

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from kernel_lib.exercises._chapters.homework_1.listing import lists_them
 from kernel_lib.exercises._judges.exercise import Exercise, Unreadable, Wrong, showing
 from kernel_lib.exercises._judges.formula import Expression
-from kernel_lib.exercises._judges.listing import lists_them
 from kernel_lib.exercises._judges.reading import call
 from kernel_lib.exercises._names import global_names
 

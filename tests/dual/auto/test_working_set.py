@@ -2,7 +2,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from kernel_lib import RBF, Linear
-from kernel_lib.dual import working_set
+from kernel_lib.dual.auto import working_set
 from kernel_lib.dual.solve import solve
 
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from kernel_lib._arrays import Array, Indices
-from kernel_lib.dual.active_set import active_set_steps
+from kernel_lib.dual.auto.active_set import active_set_steps
+from kernel_lib.dual.auto.pivoting import pivot
 from kernel_lib.dual.certificate import is_solved
-from kernel_lib.dual.pivoting import pivot
 from kernel_lib.dual.problem import Problem
 from kernel_lib.dual.smo import smo_steps
 

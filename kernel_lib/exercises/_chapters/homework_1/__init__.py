@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from kernel_lib._arrays import Array
-from kernel_lib.exercises._judges.count import Count
+from kernel_lib.exercises._chapters.homework_1.count import Count
+from kernel_lib.exercises._chapters.homework_1.truncated_map import Case, TruncatedMap
 from kernel_lib.exercises._judges.exercise import Mistake
 from kernel_lib.exercises._judges.numbers import Numbers, v
-from kernel_lib.exercises._judges.truncated_map import Case, TruncatedMap
 
 Map = Callable[[Any, float, int], Array]
 Index = tuple[int, ...]

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from kernel_lib import RBF, Linear
-from kernel_lib.dual.active_set import Face, active_set_steps
+from kernel_lib.dual.auto.active_set import Face, active_set_steps
 from kernel_lib.dual.solve import solve
 
 
