@@ -3,40 +3,58 @@ BIN := .venv/bin
 READY := .venv/.installed
 BUILT := _build/.built
 PORT ?= 8000
+REFRESH := $(BIN)/python -m book._tools.author.refresh
+SPHINX := $(BIN)/jupyter-book build . --warningiserror --keep-going
+RUFF := $(BIN)/ruff check . && $(BIN)/ruff format --check .
+DONE := touch $(BUILT) && echo "Open file://$(CURDIR)/_build/html/index.html, or make serve to run Python in the pages"
 # Kernels and helper programs are looked up by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help book serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
+.PHONY: help book preview page quick serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 book: $(READY) ## Run every notebook and build the book in _build/html
-	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
-	@touch $(BUILT)
-	@echo "Open file://$(CURDIR)/_build/html/index.html, or make serve to run Python in the pages"
+	@$(REFRESH) --afresh
+	$(SPHINX) --all
+	@$(DONE)
+
+preview: $(READY) ## Build the book, running only the notebooks whose code or library changed
+	@$(REFRESH)
+	$(SPHINX) --quiet
+	@$(DONE)
+
+page: $(READY) ## Refresh one page and run every check that concerns it (PAGE=svm)
+	@$(REFRESH) --store "$(PAGE)"
+	$(RUFF)
+	$(BIN)/pytest --quiet --nbval --page "$(PAGE)"
+
+quick: $(READY) ## Run ruff, mypy and the library's tests, with no notebook
+	$(RUFF)
+	$(BIN)/mypy
+	$(BIN)/pytest --quiet --quick
 
 serve: $(BUILT) ## Build the book if need be, and serve it on 127.0.0.1 (PORT=8000)
-	@$(BIN)/python -m book._tools.serve $(PORT)
+	@$(BIN)/python -m book._tools.site.serve $(PORT)
 
 test: $(READY) ## Run ruff, mypy, the tests and every notebook against its stored outputs
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
+	$(RUFF)
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval
 
 lab: $(READY) ## Open your own copies of the notebooks, kept in work/, in JupyterLab
-	@$(BIN)/python -m book._tools.work_copies
-	$(BIN)/jupyter lab work --config="$(CURDIR)/book/_tools/lab/config.py" $(LAB_FLAGS)
+	@$(BIN)/python -m book._tools.students.work_copies
+	$(BIN)/jupyter lab work --config="$(CURDIR)/book/_tools/students/lab/config.py" $(LAB_FLAGS)
 
 corrected: $(READY) ## Renew your out-of-date notebooks with your work in them, keeping each as it stood
-	@$(BIN)/python -m book._tools.work_copies --corrected
+	@$(BIN)/python -m book._tools.students.work_copies --corrected
 
-refresh: $(READY) ## Re-execute the stored notebooks and rewrite their equations (all, or NOTEBOOKS=...)
-	$(BIN)/python -m book._tools.refresh $(NOTEBOOKS)
+refresh: $(READY) ## Remake and run the notebooks, and rewrite their equations (all, or NOTEBOOKS=...)
+	$(REFRESH) --afresh --store $(NOTEBOOKS)
 
 pdf: chromium book ## Print the book to _build/kernel-methods-checked.pdf (needs Chromium)
-	$(BIN)/python -m book._tools.pdf
+	$(BIN)/python -m book._tools.site.pdf
 
 test-site: chromium $(BUILT) ## Check every built page without a browser, and a dozen in Chromium
 	$(BIN)/pytest -m site tests/site
@@ -63,13 +81,13 @@ clean: ## Delete the built book
 # Fail before the long build, not after it.
 .PHONY: chromium
 chromium: $(READY)
-	@$(BIN)/python -m book._tools.chromium
+	@$(BIN)/python -m book._tools.site.chromium
 
 $(BUILT): $(READY) _config.yml _toc.yml $(shell find book kernel_lib -type f ! -name '* *' ! -name '*.pyc' ! -path '*/.*')
-	$(MAKE) book
+	$(MAKE) preview
 
 $(READY): requirements.txt constraints.txt pyproject.toml
-	@if test -x $(BIN)/pip; then $(BIN)/python book/_tools/supported.py; else $(PYTHON) book/_tools/supported.py; fi
+	@if test -x $(BIN)/pip; then $(BIN)/python book/_tools/students/supported.py; else $(PYTHON) book/_tools/students/supported.py; fi
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@

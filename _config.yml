@@ -4,8 +4,7 @@ copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [.venv, _build, work, "**.ipynb_checkpoints", ".*_cache"]
 execute:
-  execute_notebooks: force
-  timeout: 300
+  execute_notebooks: "off"  # book/_tools/author/runs.py runs them, and keeps the runs
   stderr_output: error
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
@@ -18,15 +17,13 @@ sphinx:
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
   local_extensions:
-    book._tools.extension: .
+    book._tools.site.extension: .
   config:
     myst_heading_anchors: 3
     math_numfig: false  # each page numbers its own equations, as its notebook does
     # Each check also outputs a record for the ledger, which is not for display.
     suppress_warnings: [mystnb.unknown_mime_type]
     nb_merge_streams: true
-    nb_execution_show_tb: true
-    nb_execution_raise_on_error: true
     # The copy button takes an example's code, and leaves its prompts and output.
     copybutton_prompt_text: '>>> |\.\.\. '
     copybutton_prompt_is_regexp: true

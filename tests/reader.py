@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from book._tools import chromium, pdf
+from book._tools.site import chromium, pdf
 
 ON_DISK = f"{pdf.HTML.as_uri()}/"
 

@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from book._tools import supported
 from book._tools.notebooks import ROOT
+from book._tools.students import supported
 
 
 def listed(name):
@@ -45,7 +45,7 @@ def test_every_package_that_is_installed_for_the_book_is_pinned_at_its_version()
 
 def test_all_that_the_books_tools_import_is_declared():
     imported = set()
-    for path in ROOT.glob("book/_tools/*.py"):
+    for path in ROOT.glob("book/_tools/**/*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 imported.add(getattr(node, "module", node.names[0].name).split(".")[0])

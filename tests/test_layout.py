@@ -1,10 +1,13 @@
-"""A name with a leading underscore stays in its module. A private module may be imported."""
+"""A private name stays in its module, and no two things share a name."""
 
 import ast
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+
+from tests.released import record
 
 ROOT = Path(__file__).parents[1]
 SOURCES = [
@@ -43,3 +46,27 @@ def test_no_private_name_is_imported(path):
 )
 def test_a_private_name_is_told_from_a_private_module(code, found):
     assert list(private_imports(code, "kernel_lib")) == found
+
+
+def defined(kind):
+    # The classes of these two have the names that old pickles give them.
+    paths = [path for path in SOURCES if path.stem not in ("_fuzzy", "_machine")]
+    trees = [ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in paths]
+    return [node.name for tree in trees for node in tree.body if isinstance(node, kind)]
+
+
+def repeated(names):
+    return {name for name, count in Counter(names).items() if count > 1}
+
+
+def test_no_two_modules_or_classes_share_a_name():
+    # A page's exercises are named after the page, as its module in the library is.
+    modules = [path.stem.strip("_") for path in SOURCES if path.parent.name != "_chapters"]
+    assert repeated(modules) == {"init"}
+    assert repeated(defined(ast.ClassDef)) == set()
+
+
+def test_no_helper_shares_the_name_of_a_function_in_the_api_reference():
+    listed = Counter(name.rpartition(".")[2] for name in record.read("signatures"))
+    functions = Counter(defined(ast.FunctionDef))
+    assert [name for name in listed if functions[name] > listed[name]] == []

@@ -20,7 +20,8 @@ from urllib.request import urlopen
 
 import pytest
 
-from book._tools import downloads, notebooks
+from book._tools import notebooks
+from book._tools.site import downloads
 from kernel_lib import datasets
 
 pytestmark = pytest.mark.packaging

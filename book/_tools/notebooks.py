@@ -1,15 +1,20 @@
-"""Find, read, execute and tidy the notebooks."""
+"""Find and read the book's pages.
 
+Each page is written as NAME.md. One with code cells also has NAME.ipynb, which is made from it by
+``author/sources.py``. The site, the students' edition and the tests all start from that notebook.
+"""
+
+import json
 import re
 from pathlib import Path
 
 import nbformat
 import yaml
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 ROOT = Path(__file__).parents[2]
 HIDDEN_SOURCE = {"setup", "check", "figure", "folded"}
+CODE_CELL = re.compile(r"^`{3,}\{code-cell\}", re.M)
 METADATA = {
     "kernelspec": {
         "display_name": "Python 3",
@@ -20,23 +25,33 @@ METADATA = {
 }
 
 
-def notebooks() -> list[Path]:
-    return [ROOT / "book/intro.ipynb", *sorted(ROOT.glob("book/[a-z]*/*.ipynb"))]
-
-
 def pages() -> list[str]:
     """Every page of the book in order, without its suffix."""
     toc = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
     return [toc["root"], *(page["file"] for part in toc["parts"] for page in part["chapters"])]
 
 
-def source_of(page: str) -> Path:
-    notebook = ROOT / f"{page}.ipynb"
-    return notebook if notebook.exists() else ROOT / f"{page}.md"
+def file_of(page: str) -> Path:
+    """Its notebook if it has code, or else its Markdown."""
+    source = ROOT / f"{page}.md"
+    return source.with_suffix(".ipynb") if CODE_CELL.search(source.read_text("utf-8")) else source
+
+
+def notebooks() -> list[Path]:
+    return [path for path in map(file_of, pages()) if path.suffix == ".ipynb"]
+
+
+def plain_pages() -> list[Path]:
+    return [path for path in map(file_of, pages()) if path.suffix == ".md"]
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
+    """One of our own. nbformat.read would spend most of a preview on validating them."""
+    return nbformat.v4.to_notebook(json.loads(path.read_bytes()))
+
+
+def code_of(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def exercise_id(code: str) -> str:
@@ -48,32 +63,3 @@ def answer_cells(path: Path) -> dict[str, NotebookNode]:
     """By the id of their exercise, in the order of the page."""
     cells = [cell for cell in read(path).cells if "answer" in cell.metadata.get("tags", [])]
     return {exercise_id(cell.source): cell for cell in cells}
-
-
-def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    resources = {"metadata": {"path": folder}}
-    return NotebookClient(
-        notebook, timeout=300, resources=resources, coalesce_streams=True
-    ).execute()
-
-
-def tidy(notebook: NotebookNode) -> NotebookNode:
-    """Drop whatever is large or differs from run to run, and fold code for JupyterLab."""
-    notebook.metadata = nbformat.from_dict(METADATA)
-    notebook.nbformat_minor = 5
-    for cell in notebook.cells:
-        tags = cell.metadata.get("tags", [])
-        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
-        if HIDDEN_SOURCE & set(tags):
-            cell.metadata["jupyter"] = {"source_hidden": True}
-        if "folded" in tags:
-            cell.metadata["jupyter"]["outputs_hidden"] = cell.metadata["collapsed"] = True
-        # nbval needs a count, but any will do. True counts would all shift with one new cell.
-        for counted in [cell, *cell.get("outputs", [])]:
-            if counted.get("execution_count"):
-                counted.execution_count = 1
-        for output in cell.get("outputs", []):
-            for kind in list(output.get("data", {})):
-                if kind == "text/html" or kind.startswith("image/"):
-                    del output.data[kind]
-    return notebook

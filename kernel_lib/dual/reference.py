@@ -10,7 +10,7 @@ from kernel_lib.dual.certificate import is_solved
 from kernel_lib.dual.problem import ROUNDOFF, Problem
 
 
-def solve(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
+def solve_by_cvxpy(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
     """After each attempt, yield the best β so far and the attempt's interior-point steps."""
     # Clarabel is sensitive to the unit of β. A narrow margin wants 1/K, a soft one wants C.
     # Asked for too many digits, it may overshoot and give none.

@@ -9,7 +9,7 @@ from kernel_lib.dual.certificate import is_solved
 from kernel_lib.dual.problem import ROUNDOFF, Problem
 
 
-def solve(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
+def solve_by_smo(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
     """Start from zero, and yield each better β with the number of steps that it took."""
     beta, r = np.zeros(len(problem.y)), problem.y.copy()
     while max_steps > 0 and not is_solved(problem, beta, r, tol):

@@ -12,7 +12,11 @@ from kernel_lib.dual.certificate import Certificate, certificate_of
 from kernel_lib.dual.intercept import intercept
 from kernel_lib.dual.problem import Problem
 
-SOLVERS = {"auto": working_set.solve, "smo": smo.solve, "cvxpy": reference.solve}
+SOLVERS = {
+    "auto": working_set.solve_by_blocks,
+    "smo": smo.solve_by_smo,
+    "cvxpy": reference.solve_by_cvxpy,
+}
 
 
 class Solution(NamedTuple):

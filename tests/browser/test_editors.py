@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from book._tools import notebooks
+from book._tools.author import runs
 from kernel_lib.exercises._chapters import EXERCISES
 from tests.pages.solutions import printed_solutions
 
@@ -51,7 +52,7 @@ def test_the_homework_is_done_kept_and_handed_in(visit, site, width, tmp_path):
     expect(page.locator(".kl-count").first).to_have_text(f"5 of {len(EXERCISES)} solved")
     notebook = notebooks.read(download.value.path())
     nbformat.validate(notebook)
-    ran = json.dumps(notebooks.execute(notebook, tmp_path))
+    ran = json.dumps(runs.execute(notebook, tmp_path))
     assert set(re.findall(r"HW1-(\w): correct", ran)) == set("wabcd")
     assert page.errors == []
     assert all(url.startswith((site, "blob:", "data:")) for url in page.requested)

@@ -9,7 +9,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book._tools import notebooks, work_copies
+from book._tools import notebooks
+from book._tools.students import work_copies
 
 pytestmark = pytest.mark.browser
 PATIENCE = 120_000  # milliseconds
@@ -22,7 +23,7 @@ def lab(tmp_path, monkeypatch):
         monkeypatch.setenv(f"JUPYTER_{kind.upper()}_DIR", str(tmp_path / kind))
     work_copies.update(tmp_path / "work")
     command = [sys.executable, "-m", "jupyterlab", "work", "--no-browser", "--allow-root"]
-    command += [f"--config={work_copies.ROOT / 'book/_tools/lab/config.py'}"]
+    command += [f"--config={work_copies.ROOT / 'book/_tools/students/lab/config.py'}"]
     server = subprocess.Popen([*command, "--ip=127.0.0.1"], cwd=tmp_path)
     try:
         for _ in range(240):

@@ -6,7 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from book._tools import notebooks, pdf
+from book._tools import notebooks
+from book._tools.site import pdf
 from tests.site.test_in_chromium import SMALLEST_EQUATION, UNSEEN
 
 pytestmark = pytest.mark.browser

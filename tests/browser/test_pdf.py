@@ -5,7 +5,8 @@ import sys
 import pytest
 from pypdf import PdfReader
 
-from book._tools import notebooks, pdf
+from book._tools import notebooks
+from book._tools.site import pdf
 from kernel_lib.exercises._chapters import EXERCISES
 
 pytestmark = pytest.mark.browser
@@ -82,7 +83,7 @@ def test_no_link_points_at_a_file(printed):
 
 def test_without_chromium_it_says_how_to_get_it():
     run = subprocess.run(
-        [sys.executable, "-m", "book._tools.chromium"],
+        [sys.executable, "-m", "book._tools.site.chromium"],
         env=os.environ | {"PATH": "", "CHROMIUM": ""},
         cwd=notebooks.ROOT,
         capture_output=True,

@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from book._tools import notebooks
+from book._tools.author import runs
 from kernel_lib import exercises
 
 CELLS = {
@@ -40,7 +41,7 @@ def folder(tmp_path, monkeypatch):
 def test_each_verdict_shows_once_wherever_it_stands_and_is_counted(folder):
     cells = [new_code_cell(code, metadata={"tags": ["raises-exception"]}) for code in CELLS]
     notebook = new_notebook(cells=[new_code_cell("from kernel_lib.exercises import check"), *cells])
-    notebooks.execute(notebook, notebooks.ROOT)
+    runs.execute(notebook, notebooks.ROOT)
     for cell in cells:
         shown = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs]
         assert re.findall(r"\S+-\w: \w+", "\n".join(shown)) == CELLS[cell.source]

@@ -1,37 +1,23 @@
 """What holds for every exercise. Each chapter's own judges are tested beside this file."""
 
-import math
-
-import numpy as np
 import pytest
-import sympy as sp
 
 from kernel_lib import exercises
 from kernel_lib.exercises._chapters import EXERCISES
 from kernel_lib.exercises._judges.numbers import Numbers
 from kernel_lib.exercises._judges.reading import leaves
 from tests.answers import as_typed
-from tests.pages.solutions import printed_solutions, shared_code
+from tests.pages.solutions import printed_solutions, with_code_above
 
 ALL = list(EXERCISES.values())
 every_exercise = pytest.mark.parametrize("exercise", ALL, ids=lambda e: e.id)
 
 
-@pytest.fixture(scope="module")
-def solutions():
-    """The code of each printed solution, after all that it may build on."""
-    found, shared = printed_solutions(), shared_code()
-    return {
-        id: "\n".join([*shared[id], found["HW1-a"] * ("HW1" in id), code])
-        for id, code in found.items()
-    }
-
-
 @every_exercise
-def test_the_printed_solution_is_correct(exercise, solutions):
+def test_the_printed_solution_is_correct(exercise):
     # Not exercise.answer, which most judges would only compare with itself.
-    work, check = solutions[exercise.id].rsplit("exercises.check", 1)
-    names = {"math": math, "np": np, "sp": sp, "exercises": exercises}
+    work, check = printed_solutions()[exercise.id].rsplit("exercises.check", 1)
+    names = with_code_above(exercise.id)
     exec(work, names)
     verdict = eval(f"exercises.check{check}", names)
     assert (verdict.id, verdict.status) == (exercise.id, "correct")

@@ -3,14 +3,12 @@
 A seeded sample of the changes is tried. For all of them, set KERNEL_LIB_MUTANTS=all.
 """
 
-import math
 import os
 import random
 import warnings
 
 import numpy as np
 import pytest
-import sympy as sp
 
 from kernel_lib import exercises
 from kernel_lib.exercises._chapters import EXERCISES
@@ -18,23 +16,20 @@ from kernel_lib.exercises._chapters.own_derivation.derivation import Derivation,
 from kernel_lib.exercises._judges.choices import Choices
 from kernel_lib.exercises._judges.numbers import Numbers
 from tests.exercises.mutants import SPOILERS, mutants
-from tests.exercises.trials import OBSERVE
-from tests.pages.solutions import printed_solutions, shared_code
+from tests.exercises.trials import OBSERVE, near_its_own_cases
+from tests.pages.solutions import printed_solutions, with_code_above
 
+NOT_CODE = Numbers | Choices | Derivation | Inequality
+CODED = [id for id, exercise in EXERCISES.items() if not isinstance(exercise, NOT_CODE)]
 TRIALS = 40
 SLOW = {"HW1-w": 6, "HW1-a": 4, "HW1-b": 4, "SVR-b": 6, "SVR-g": 6, "PRAC-h": 8}
 
 
-@pytest.fixture(scope="module")
-def book():
-    return printed_solutions(), shared_code()
-
-
-def differs(id, first, second):
+def differs(observe, first, second):
     for seed in range(TRIALS):
-        wanted = OBSERVE[id](second, np.random.default_rng(seed))
+        wanted = observe(second, np.random.default_rng(seed))
         try:
-            got = np.reshape(OBSERVE[id](first, np.random.default_rng(seed)), np.shape(wanted))
+            got = np.reshape(observe(first, np.random.default_rng(seed)), np.shape(wanted))
         except (ValueError, TypeError, IndexError):
             return True
         if not np.allclose(got.astype(complex), wanted, rtol=1e-5, atol=1e-8):
@@ -42,17 +37,15 @@ def differs(id, first, second):
     return False
 
 
-@pytest.mark.parametrize("id", OBSERVE)
-def test_no_wrong_mutant_of_a_printed_solution_is_correct(id, book):
-    solutions, shared = book
-    work, handed_in = solutions[id].rsplit(f'exercises.check("{id}", ', 1)
-    names = {"math": math, "np": np, "sp": sp, "exercises": exercises, **SPOILERS}
-    if "HW1" in id:
-        exec("\n".join([*shared[id], solutions["HW1-a"]]), names)
+@pytest.mark.parametrize("id", CODED)
+def test_no_wrong_mutant_of_a_printed_solution_is_correct(id):
+    work, handed_in = printed_solutions()[id].rsplit(f'exercises.check("{id}", ', 1)
+    names = with_code_above(id) | SPOILERS
+    observe = OBSERVE.get(id) or near_its_own_cases(EXERCISES[id])
 
     def answer(code):
         exec(code, own := dict(names))
-        return own[handed_in.strip(")\n")]
+        return eval(f"({handed_in}", own)
 
     changed, refused, let_through = mutants(work), 0, []
     if os.environ.get("KERNEL_LIB_MUTANTS") != "all":
@@ -65,12 +58,7 @@ def test_no_wrong_mutant_of_a_printed_solution_is_correct(id, book):
                 continue  # a formula that cannot even be built
             if not exercises.check(id, mutant):
                 refused += 1
-            elif differs(id, mutant, answer(work)):
+            elif observe and differs(observe, mutant, answer(work)):
                 let_through.append(code)
     assert not let_through, "\n\n".join(let_through)
-    assert refused
-
-
-def test_every_exercise_that_takes_a_function_or_a_formula_is_tried():
-    others = Numbers | Choices | Derivation | Inequality
-    assert set(OBSERVE) == {id for id, e in EXERCISES.items() if not isinstance(e, others)}
+    assert refused or not changed

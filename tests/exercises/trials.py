@@ -1,4 +1,4 @@
-"""For each exercise that takes a function or a formula, random inputs that its task allows.
+"""For exercises that take a function or a formula, random inputs that its task allows.
 
 They share nothing with the checker's own cases, so they can tell what those cases miss.
 """
@@ -7,6 +7,10 @@ import math
 
 import numpy as np
 import sympy as sp
+
+from kernel_lib.exercises._judges.formula import Formula
+from kernel_lib.exercises._judges.function import Function
+from kernel_lib.exercises._judges.reading import call
 
 
 def gram(rng, n):
@@ -139,6 +143,22 @@ def waves(f, rng):
     X = sigma * (rng.normal(size=(4, rng.integers(1, 5))) + 3 * rng.normal())
     K = np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / (2 * sigma**2))
     return np.abs(f(X, sigma) @ f(X, sigma).T - K).max() > 0.12
+
+
+def near_its_own_cases(exercise):
+    """For an exercise that is not listed below. None if it has a judge of its own."""
+
+    def case(rng):
+        # One factor for all keeps signs, orders and zero sums, and a value in [0, 1] stays there.
+        factor, chosen = rng.uniform(0.5, 1), exercise.cases[rng.integers(len(exercise.cases))]
+        is_real = {name: np.asarray(value).dtype == float for name, value in chosen.items()}
+        return {n: np.multiply(v, factor) if is_real[n] else v for n, v in chosen.items()}
+
+    if isinstance(exercise, Formula):
+        return at(case)
+    if isinstance(exercise, Function):
+        return lambda f, rng: call(f, case(rng))
+    return None
 
 
 OBSERVE = {

@@ -16,7 +16,8 @@ import sys
 import warnings
 from pathlib import Path
 
-from book._tools import equations, notebooks
+from book._tools import notebooks
+from book._tools.author import equations
 from kernel_lib import symbolic
 from kernel_lib.symbolic._notation.vocabulary import expression, is_function
 from tests.pages import errors

@@ -1,8 +1,6 @@
 """Play with a notebook as a student would: run its cells again, and change its parameters.
 
-python -m tests.pages.play NOTEBOOK                             all that the tests do
-python -m tests.pages.play NOTEBOOK --names                     only the rules on names
-python -m tests.pages.play NOTEBOOK "C = 10" [--pictures DIR]   what these changes show
+To see what some changes show: python -m tests.pages.play NOTEBOOK "C = 10" [--pictures DIR]
 """
 
 import argparse
@@ -12,8 +10,6 @@ import builtins
 import contextlib
 import io
 import re
-import sys
-import time
 import traceback
 import warnings
 from dataclasses import dataclass
@@ -27,7 +23,6 @@ from book._tools import notebooks
 from tests.pages import names
 
 INVITATION = re.compile(r"^:::\{admonition\} Try it in Jupyter\n(.*?)^:::$", re.S | re.M)
-WITHOUT_PIXELS = "from tests.pages.play import without_pixels as _; _ = _().start()"
 
 
 @dataclass
@@ -95,18 +90,36 @@ def execute(source, namespace):
     for warning in caught:
         if warning.category.__name__ in ("RuntimeWarning", "UserWarning"):
             raise warning.message
-    text = [printed.getvalue(), *map(repr, shown), *(f"Warning: {w.message}" for w in caught)]
-    html = [thing._repr_html_() or "" for thing in shown if hasattr(thing, "_repr_html_")]
-    return "\n".join(filter(None, text)), "".join(html)
+    warned = [(f"Warning: {warning.message}", "") for warning in caught]
+    return joined(printed.getvalue(), [*map(appearance, shown), *warned])
+
+
+def appearance(thing):
+    return repr(thing), getattr(thing, "_repr_html_", str)() or ""
+
+
+def joined(printed, displayed):
+    lines = [printed, *(text for text, _ in displayed)]
+    return "\n".join(filter(None, lines)), "".join(html for _, html in displayed)
+
+
+def but_for_pixels(shown):
+    return shown[0], re.sub(r'base64,[^"]*', "", shown[1])
 
 
 class Session:
-    """A notebook after Run All."""
+    """A notebook after Run All, with the names that it left and what each cell showed."""
 
-    def __init__(self, notebook):
+    def __init__(self, notebook, namespace, shown):
         self.notebook, self.cells = notebook, names.code_cells(notebook)
-        self.parameters, self.namespace = parameters(self.cells), {"__name__": "__main__"}
-        self.shown = {cell.number: execute(cell.source, self.namespace) for cell in self.cells}
+        self.parameters, self.namespace = parameters(self.cells), namespace
+        self.shown = dict(zip([cell.number for cell in self.cells], shown, strict=True))
+
+    @classmethod
+    def run(cls, notebook):
+        namespace = {"__name__": "__main__"}
+        shown = [execute(cell.source, namespace) for cell in notebooks.code_of(notebook)]
+        return cls(notebook, namespace, shown)
 
     def faults_on_running_again(self):
         """From the foot upwards, so that each cell meets all that the later ones leave behind."""
@@ -116,7 +129,8 @@ class Session:
                     yield f"cell {cell.number} draws from another cell's generator, {name}"
             with mock.patch.dict(self.namespace):
                 try:
-                    if execute(cell.source, self.namespace) != self.shown[cell.number]:
+                    again = execute(cell.source, self.namespace)
+                    if but_for_pixels(again) != but_for_pixels(self.shown[cell.number]):
                         yield f"cell {cell.number} shows something else when it is run again"
                 except Exception as error:
                     yield f"cell {cell.number}, run again, raises {described(error)}"
@@ -160,9 +174,8 @@ def without_pixels():
 
 
 def show_changes(session, settings, folder):
-    shown = session.changed(settings) if settings else session.shown.items()
-    for number, (text, html) in shown:
-        if not settings or text != session.shown[number][0] or "<Figure" in text:
+    for number, (text, html) in session.changed(settings):
+        if text != session.shown[number][0] or "<Figure" in text:
             print(f"[{number}] {text}")
         frames = [f for f in html.split('class="kl-frame"')[1:] if "display:flex" in f[:200]]
         for i, picture in enumerate(re.findall(r"base64,([^\"]+)", "".join(frames))):
@@ -172,31 +185,18 @@ def show_changes(session, settings, folder):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("notebook", type=notebooks.read)
-    parser.add_argument("changes", nargs="*", help='each as "C = 10" or "C = 10; sigma = 2"')
-    parser.add_argument("--names", action="store_true")
+    parser.add_argument("notebook", type=lambda name: notebooks.read(Path(name)))
+    parser.add_argument("changes", nargs="+", help='each as "C = 10" or "C = 10; sigma = 2"')
     parser.add_argument("--pictures", type=Path)
     options = parser.parse_intermixed_args()
-    faults = list(names.faults(options.notebook))
     print("Parameters:", *parameters(names.code_cells(options.notebook)))
-    if options.names:
-        sys.exit("\n".join(faults) or 0)
     with without_pixels():
-        session = Session(options.notebook)
+        session = Session.run(options.notebook)
     for i, change in enumerate(options.changes):
         print(f"=== {change}")
         settings = [(n, ast.literal_eval(v)) for n, v in re.findall(r"(\w+) *= *([^;]+)", change)]
         with contextlib.nullcontext() if options.pictures else without_pixels():
             show_changes(session, settings, options.pictures and options.pictures / str(i))
-    if not options.changes:
-        faults += [text for text, _ in session.shown.values() if "Note: " in text]
-        with without_pixels():
-            faults += session.faults_on_running_again()
-            for name, value in session.settings_to_try():
-                start = time.process_time()
-                faults += session.faults_on_setting(name, value)
-                print(f"{name} = {value}: {time.process_time() - start:.1f} s of CPU", flush=True)
-    sys.exit("\n".join(faults) or 0)
 
 
 if __name__ == "__main__":

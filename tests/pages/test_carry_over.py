@@ -10,8 +10,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from book._tools import carry_over, edition, marks, stamps, work_copies
-from book._tools.own_work import Copy
+from book._tools.students import carry_over, edition, notices, stamps, work_copies
+from book._tools.students.own_work import Copy
 
 STUB = 'def f(x):\n    return ...\n\n\ncheck("T-a", f)'
 ANSWER = STUB.replace("...", "2 * x")
@@ -52,7 +52,7 @@ def outline(merged):
     """The sources, with ">" for the mark of a cell that runs and "|" for one that does not."""
 
     def short(cell):
-        if not marks.is_mark(cell):
+        if not notices.is_mark(cell):
             return cell.source
         inside = [line for line in cell.source.split("\n")[1:] if line[:1] not in ":`"]
         return (">" if cell.cell_type == "code" else "|") + "\n".join(inside)
@@ -161,7 +161,7 @@ def test_an_answer_still_finds_what_the_book_has_dropped_or_moved():
     assert run(merged) == {"T-a": 6}
     # The old statements go once the book has its own again.
     again = carry_over.merge([copy_of(merged)], notebook(**old))
-    assert not any(map(marks.is_mark, again.cells)) and run(again) == {"T-a": 6}
+    assert not any(map(notices.is_mark, again.cells)) and run(again) == {"T-a": 6}
 
 
 def test_code_follows_all_of_a_cell_that_the_book_split():

@@ -7,7 +7,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from book._tools import edition, equations, lab_links, notebooks
+from book._tools import notebooks
+from book._tools.author import equations
+from book._tools.site import ledger
+from book._tools.students import edition, lab_links
 
 made = cache(edition.notebook)
 
@@ -16,7 +19,7 @@ made = cache(edition.notebook)
 def test_a_notebook_of_the_edition_is_unrun_and_links_only_to_others(page):
     nbformat.validate(notebook := made(page))
     assert not any(c.get("outputs") or c.get("execution_count") for c in notebook.cells)
-    if notebooks.source_of(page).suffix == ".ipynb":
+    if notebooks.file_of(page).suffix == ".ipynb":
         assert "Run All Cells" in notebook.cells[1].source
     text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert not re.search(r"\{eq\}|% show|<!--|href=", text)
@@ -43,15 +46,16 @@ def source(page, id):
 def test_a_reference_to_an_equation_leads_to_the_cell_that_shows_its_number(page):
     text = "\n".join(cell.source for cell in made(page).cells)
     links = re.findall(r"\[\((\d+)\)\]\([\w-]+\.ipynb#cell-id=(.+?)\)", text)
-    assert len(links) == equations.prose(notebooks.source_of(page)).count("{eq}")
+    assert len(links) == equations.prose(notebooks.file_of(page)).count("{eq}")
     for number, id in links:
         assert rf"\tag{{{number}}}" in source(page, id)
 
 
+@pytest.mark.page
 def test_each_id_in_the_summary_leads_to_its_claim():
-    text = "\n".join(cell.source for cell in made(edition.SUMMARY).cells)
+    text = "\n".join(cell.source for cell in made(ledger.SUMMARY).cells)
     links = re.findall(r"\[([A-Z]+-\d+)\]\(claims\.ipynb#cell-id=(.+?)\)", text)
-    written = re.findall(r"\b[A-Z]+-\d+", notebooks.source_of(edition.SUMMARY).read_text("utf-8"))
+    written = re.findall(r"\b[A-Z]+-\d+", notebooks.file_of(ledger.SUMMARY).read_text("utf-8"))
     assert [claim for claim, _ in links] == written != []
     assert all(f">{claim}<" in source("book/appendix/claims", id) for claim, id in links)
 

@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from book._tools import equations, notebooks
+from book._tools import notebooks
+from book._tools.author import equations
 from tests.pages.trace import is_formula
 
-PAGES = [*notebooks.notebooks(), *equations.plain_pages()]
+PAGES = [*notebooks.notebooks(), *notebooks.plain_pages()]
 
 
 def is_exempt(display):
@@ -21,10 +22,12 @@ def test_only_exercises_and_slips_have_typed_equations(page):
     assert [display.tex for display in typed] == []
 
 
+@pytest.mark.page
 def test_there_are_at_most_five_exceptions():
     assert sum(bool(display.excuse) for display in equations.all_displays()) <= 5
 
 
+@pytest.mark.page
 def test_every_tie_belongs_to_a_notebook():
     tied = [display for path in notebooks.notebooks() for display in equations.tied_to(path)]
     assert set(tied) == {display for display in equations.all_displays() if display.tie}

@@ -1,13 +1,12 @@
-import shutil
-from pathlib import Path
-
-import nbformat
 import pytest
 
-from book._tools import equations, ledger, notebooks
+from book._tools import notebooks
+from book._tools.author import equations
+from book._tools.site import ledger
 from kernel_lib.checks import RECORD
 from kernel_lib.symbolic._covers import AS_TYPED
 
+pytestmark = pytest.mark.page
 ENTRIES = list(ledger.entries())
 CLAIMS = ledger.claims()
 
@@ -21,16 +20,16 @@ def test_every_claim_names_the_section_that_derives_it():
         assert claim.derived in equations.headings(equations.prose(notebooks.ROOT / claim.page)), id
 
 
-def test_every_claim_has_a_symbolic_check_or_is_a_known_exception():
+def test_every_claim_has_a_symbolic_check_or_says_why_not():
     proved = {e.check.claim for e in ENTRIES if "sizes" in e.check.scope}
-    assert set(CLAIMS) - proved == {"DUAL-3", "PRAC-1", "PRAC-10"}  # one cited, two numerical
+    assert set(CLAIMS) - proved == {id for id, claim in CLAIMS.items() if claim.unproved}
 
 
-def test_every_proof_in_a_chapter_the_solution_or_the_primer_names_a_claim():
-    # On the homework's own page, a badge would lead straight to the answers.
-    # The other two show how a check is read and written, and claim nothing.
-    unbadged = ("homework-1", "intro", "own-derivation")
-    proofs = [e for e in ENTRIES if "sizes" in e.check.scope and Path(e.page).stem not in unbadged]
+def test_every_proof_in_a_chapter_or_a_page_with_claims_names_one():
+    # Not on a homework's own page, where a badge would lead straight to the answers.
+    claiming = {claim.page for claim in CLAIMS.values()}
+    proofs = [e for e in ENTRIES if "sizes" in e.check.scope]
+    proofs = [e for e in proofs if e.page in claiming or e.page.startswith("book/chapters/")]
     assert [(e.page, e.check.latex) for e in proofs if not e.check.claim] == []
 
 
@@ -55,14 +54,17 @@ def test_the_appendix_refutes_all_the_slips():
 
 
 @pytest.mark.parametrize("renamed", [None, "GEO-99"])
-def test_the_ledger_refuses_a_missing_or_unknown_claim(tmp_path, renamed):
-    shutil.copytree(notebooks.ROOT / "book", tmp_path / "book")
-    path = tmp_path / "book/chapters/distances.ipynb"
-    notebook = notebooks.read(path)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if (record := output.get("data", {}).get(RECORD)) and record["claim"] == "GEO-7":
-                record["claim"] = renamed
-    nbformat.write(notebook, path)
+def test_the_ledger_refuses_a_missing_or_unknown_claim(renamed):
+    def read(path):
+        notebook = notebooks.read(path)
+        records = [
+            o.get("data", {}).get(RECORD) for c in notebook.cells for o in c.get("outputs", [])
+        ]
+        for record in [record for record in records if record and record["claim"] == "GEO-7"]:
+            record["claim"] = renamed
+            if renamed:
+                break
+        return notebook
+
     with pytest.raises(ValueError, match=renamed or "GEO-7"):
-        ledger.markdown(tmp_path)
+        ledger.markdown(read)

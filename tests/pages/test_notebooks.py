@@ -1,6 +1,5 @@
 """The stored notebooks are complete, so that nbval really compares them."""
 
-import copy
 import re
 import subprocess
 import sys
@@ -11,7 +10,9 @@ import pytest
 from docutils import nodes
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from book._tools import extension, notebooks
+from book._tools import notebooks
+from book._tools.author import runs, sources
+from book._tools.site import extension
 from kernel_lib.exercises import _chapters
 from kernel_lib.exercises._chapters import EXERCISES
 
@@ -61,17 +62,24 @@ def test_a_spoilt_cell_is_noticed(spoilt, fault):
     assert list(faults(new_notebook(cells=[cell]))) == [fault]
 
 
-@each(PATHS)
-def test_notebooks_are_stored_tidily(path):
-    notebook = notebooks.read(path)
-    assert notebooks.tidy(copy.deepcopy(notebook)) == notebook, "run make refresh"
+@pytest.mark.page
+def test_every_notebook_is_in_step_with_its_source():
+    stored = {path: notebooks.read(path) for path in PATHS}
+    behind = [path.stem for path in PATHS if sources.generated(path, stored[path]) != stored[path]]
+    assert behind == [], "Edit the .md file, never the notebook, and run make page or make preview."
 
 
-def test_every_notebook_is_in_the_book():
-    stored = {path.relative_to(notebooks.ROOT).with_suffix("").as_posix() for path in PATHS}
-    assert stored <= set(notebooks.pages())
+@pytest.mark.page
+def test_every_source_is_in_the_book_and_every_notebook_and_claim_has_a_source():
+    files = [
+        f for f in notebooks.ROOT.glob("book/[a-z]*/*") if f.suffix in (".md", ".ipynb", ".toml")
+    ]
+    stems = {f"book/{file.parent.name}/{file.name.partition('.')[0]}" for file in files}
+    assert stems <= set(notebooks.pages()), "Add it to _toc.yml."
+    assert {file for file in files if file.suffix == ".ipynb"} <= set(PATHS)
 
 
+@pytest.mark.page
 def test_every_exercise_has_one_answer_cell_and_it_is_not_attempted():
     cells = [cell for path in PATHS for cell in notebooks.read(path).cells]
     said = [
@@ -97,20 +105,19 @@ def test_a_chapter_has_exercises_a_slider_and_puzzles(path):
 
 
 @each(CHAPTERS)
-def test_a_chapter_states_its_algorithm_and_letters_its_exercises_in_order(path):
+def test_a_chapter_states_its_algorithm(path):
     assert any(":class: algorithm" in cell.source for cell in notebooks.read(path).cells)
-    assert list(notebooks.answer_cells(path)) == sorted(notebooks.answer_cells(path))
 
 
 def test_prose_that_does_not_fit_stops_no_student_but_fails_nbval_and_the_build(tmp_path):
     guard = "from kernel_lib.checks import as_in_text\nas_in_text('22 are zero', 25 == 22)\n1"
     stored = new_output("execute_result", {"text/plain": "1"}, execution_count=1)
     notebook = new_notebook(cells=[new_code_cell(guard, execution_count=1, outputs=[stored])])
-    nbformat.write(notebooks.tidy(notebook), tmp_path / "guard.ipynb")
+    nbformat.write(sources.tidied(notebook, path := tmp_path / "guard.ipynb"), path)
     command = [sys.executable, "-m", "pytest", "--nbval"]
     assert b"1 failed" in subprocess.run(command, cwd=tmp_path, capture_output=True).stdout
 
-    note, result = notebooks.execute(notebook, tmp_path).cells[0].outputs
+    note, result = runs.execute(notebook, tmp_path).cells[0].outputs
     assert note.data["text/plain"].endswith("other values, for which 22 are zero.")
     assert result.data["text/plain"] == "1"
     assert list(faults(notebook)) == ["a note"]

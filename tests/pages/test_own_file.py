@@ -10,6 +10,7 @@ import pytest
 from book._tools import notebooks
 from tests.pages import play
 
+pytestmark = pytest.mark.page("in-practice")
 NOTEBOOK = notebooks.read(notebooks.ROOT / "book/chapters/in-practice.ipynb")
 CODE = [cell.source for cell in NOTEBOOK.cells if cell.cell_type == "code"]
 

@@ -1,4 +1,4 @@
-"""A student can run any cell again, and change any parameter."""
+"""The rules that let a student play. examination.py runs each page's cells again, and changed."""
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -6,12 +6,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from book._tools import notebooks
 from tests.pages import names, play
 from tests.pages.test_notebooks import CHAPTERS, PATHS, each
-
-
-@pytest.fixture(scope="module", params=PATHS, ids=lambda path: path.stem)
-def session(request):
-    with play.without_pixels():
-        yield play.Session(notebooks.read(request.param))
 
 
 def notebook_of(*cells):
@@ -23,15 +17,6 @@ def notebook_of(*cells):
 @each(PATHS)
 def test_a_name_keeps_one_meaning_and_no_assert_can_stop_a_student(path):
     assert list(names.faults(notebooks.read(path))) == []
-
-
-def test_any_cell_shows_the_same_when_it_is_run_again(session):
-    assert list(session.faults_on_running_again()) == []
-
-
-def test_halving_doubling_and_the_invited_changes_raise_nothing(session):
-    tried = session.settings_to_try()
-    assert [fault for setting in tried for fault in session.faults_on_setting(*setting)] == []
 
 
 @each(CHAPTERS)
@@ -59,7 +44,7 @@ def test_a_breach_of_the_rules_on_names_is_noticed(cells, fault):
 
 
 def test_a_cell_that_changes_anothers_object_is_noticed():
-    session = play.Session(notebook_of("y = [1]", "y.append(2)\nprint(y)"))
+    session = play.Session.run(notebook_of("y = [1]", "y.append(2)\nprint(y)"))
     assert list(session.faults_on_running_again()) == [
         "cell 1 shows something else when it is run again"
     ]
@@ -68,7 +53,7 @@ def test_a_cell_that_changes_anothers_object_is_noticed():
 def test_a_change_reaches_all_that_depends_on_it_and_a_hidden_copy_is_noticed():
     check = "from kernel_lib.checks import confirm\nconfirm('Twice σ', double() == 2 * 1.5)"
     cells = "σ, m = 1.5, 2  # above 1", "double = lambda: 2 * σ", "other = 3", ("check", check)
-    session = play.Session(notebook := notebook_of(*cells))
+    session = play.Session.run(notebook := notebook_of(*cells))
     notebook.cells.append(new_markdown_cell(":::{admonition} Try it in Jupyter\n`other = 9`\n:::"))
     assert session.settings_to_try()[-3:] == [("other", 1), ("other", 6), ("other", 9)]
     assert [number for number, _ in session.changed([("m", 4)])] == [0, 1, 3]

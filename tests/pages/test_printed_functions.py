@@ -9,6 +9,7 @@ from sklearn.decomposition import PCA
 from book._tools import notebooks
 from kernel_lib import RBF, Linear, Sigmoid
 
+pytestmark = pytest.mark.page("sample-shape", "function-spaces")
 RANDOM = np.random.default_rng(0)
 X, Z = RANDOM.normal(size=(40, 2)) * [3, 0.1], RANDOM.normal(size=(30, 2)) * [3, 0.1] + [3, 0]
 Y = np.sin(X[:, 0]) + RANDOM.normal(size=40) / 10

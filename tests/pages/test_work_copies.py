@@ -19,7 +19,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
-from book._tools import edition, notebooks, stamps, work_copies
+from book._tools import notebooks
+from book._tools.author import runs
+from book._tools.students import edition, stamps, work_copies
 from kernel_lib import exercises
 
 HOMEWORK = "book/homework/homework-1"
@@ -199,9 +201,7 @@ def test_a_released_copy_runs_and_is_judged_after_two_heavy_corrections(
     correct_the_book(cut_down)
     news(correct=True)
     nbformat.validate(notebook := notebooks.read(homework))
-    shown = str(
-        [cell.get("outputs") for cell in notebooks.execute(notebook, homework.parent).cells]
-    )
+    shown = str([cell.get("outputs") for cell in runs.execute(notebook, homework.parent).cells])
     assert set(re.findall(r"HW1-(\w): correct", shown)) == set("wbcd")
     assert text_of(homework).count("Ask on Monday") == 1
 

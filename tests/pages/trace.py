@@ -21,7 +21,7 @@ class Trace:
     def __init__(self, intercept=lambda number, name, make, args, options: make(*args, **options)):
         self.calls, self.shown, self.unshown = [], [], []
         self._checked, self._unknowns, self._solved, self._members = set(), set(), [], {}
-        self._intercept, self._above = intercept, []
+        self._intercept, self._above, self._is_stopped = intercept, [], False
         self._kept = [
             (symbolic, name, getattr(symbolic, name)) for name in (*MAKERS, "show", "together")
         ]
@@ -30,11 +30,14 @@ class Trace:
             setattr(owner, name, self._watched(name, original))
 
     def stop(self):
+        self._is_stopped = True  # for the names that a notebook has already imported
         for owner, name, original in self._kept:
             setattr(owner, name, original)
 
     def _watched(self, name, original):
         def call(*args, **options):
+            if self._is_stopped:
+                return original(*args, **options)
             made = record(*args, **options)
             if options.get("display") == "above":
                 self._above += made.results

@@ -13,10 +13,10 @@ import nbformat
 import pytest
 
 from book._tools.notebooks import ROOT
-from tests.pages.play import WITHOUT_PIXELS
 from tests.released import record
 
 pytestmark = pytest.mark.packaging  # they take minutes
+WITHOUT_PIXELS = "from tests.pages.play import without_pixels as _; _ = _().start()"
 OLD_DEFAULTS = """
 import functools, kernel_lib
 kernel_lib.KernelRidge = functools.partial(kernel_lib.KernelRidge, fit_intercept=False)

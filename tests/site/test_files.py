@@ -10,7 +10,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
-from book._tools import edition, glossary, notebooks, pdf, source_pages
+from book._tools import notebooks
+from book._tools.site import glossary, pdf, source_pages
+from book._tools.students import edition
 
 pytestmark = pytest.mark.site
 SOURCES = [source_pages.page_of(module) for module in source_pages.TAUGHT]
@@ -148,7 +150,7 @@ def test_a_page_offers_the_students_edition_of_its_notebook(path):
 
 
 def test_each_glossary_entry_leads_to_a_passage_that_uses_its_term():
-    for entry in glossary.entries():
+    for entry in glossary.definitions():
         path, anchor = entry.link.split("#")
         page = (notebooks.ROOT / glossary.PAGE).parent.joinpath(path).resolve().with_suffix("")
         section = built(page.relative_to(notebooks.ROOT).as_posix()).find(id=anchor)

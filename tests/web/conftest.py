@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from book._tools import downloads, page_python, progress
+from book._tools.answers import page_python, progress
+from book._tools.site import downloads
 
 
 @pytest.fixture(scope="session")

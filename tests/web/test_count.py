@@ -1,6 +1,6 @@
 """HW1-c in Pyodide, where its judge must still measure steps and memory."""
 
-from tests.pages.solutions import shared_code
+from tests.pages.solutions import code_above
 
 FUNCTION = 'def count(d, {}):\n    return {}\nexercises.check("HW1-c", count)'
 COMBINATIONS = "__import__('itertools').combinations(range(N + d), d)"
@@ -14,7 +14,7 @@ ANSWERS = {
 
 
 def test_a_formula_in_d_and_n_is_judged_and_a_list_is_refused(in_worker):
-    above = [["helper", code] for code in shared_code()["HW1-c"]]
+    above = code_above()["HW1-c"]
     checks = 'exercises.check("HW1-c", count)'
     jobs = [{"id": "HW1-c", "code": code, "checks": checks, "above": above} for code in ANSWERS]
     verdicts = in_worker(jobs)

@@ -5,7 +5,8 @@ import re
 
 import nbformat
 
-from book._tools import edition, notebooks
+from book._tools.author import runs
+from book._tools.students import edition
 from tests.pages.solutions import printed_solutions
 
 ANSWER = """const said = (status) => status && { status, heading: status, message: "" };
@@ -42,7 +43,7 @@ def test_no_fault_in_one_answer_reaches_another(scripts, tmp_path):
     notebook.cells = [c for c in notebook.cells if not slow & set(c.metadata.get("tags", []))]
     for cell in notebook.cells:
         cell.source = cell.source.replace("(get_ipython())", "(get_ipython(), 3)")
-    outputs = [o for c in notebooks.execute(notebook, tmp_path).cells for o in c.get("outputs", [])]
+    outputs = [o for c in runs.execute(notebook, tmp_path).cells for o in c.get("outputs", [])]
     shown = "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
     assert re.findall(r"HW1-(\w): (\w+)", shown) == [(part, "correct") for part in "bcd"]
     errors = [output.ename for output in outputs if output.output_type == "error"]

@@ -8,9 +8,9 @@ import pytest
 from book._tools import notebooks
 from kernel_lib.exercises._chapters import EXERCISES, find
 from tests import answers
-from tests.pages.solutions import printed_solutions, shared_code
+from tests.pages.solutions import code_above, printed_solutions
 
-SHARED = {id: [["helper", code] for code in cells] for id, cells in shared_code().items()}
+SHARED = {id: [c for c in cells if c[0] == "helper"] for id, cells in code_above().items()}
 HELPERS = SHARED["HW1-a"]
 EXAMPLES = {
     tag: cell
@@ -180,10 +180,13 @@ def job(id, code, above=()):
 
 
 @pytest.fixture(scope="module")
-def results(in_worker):
+def results(in_worker, request):
+    """Python takes seconds to start, so one worker does the jobs of all the tests selected."""
+    tests = [item for item in request.session.items if item.path == request.path]
+    ids = {item.callspec.id for item in tests if hasattr(item, "callspec")}
     jobs = {}
-    for id in EXERCISES:
-        jobs["solution", id] = job(id, SOLUTIONS[id], SHARED[id] + [PSI] * ("HW1" in id))
+    for id in [id for id in EXERCISES if id in ids]:
+        jobs["solution", id] = job(id, SOLUTIONS[id], code_above()[id])
         jobs["stub", id] = job(id, STUBS[id])
         jobs["mistakes", id] = job(id, f"ID = {id!r}\n{MISTAKES}")
     examples = {id: cell.source for id, cell in EXAMPLES.items()} | BROKEN

@@ -1,6 +1,8 @@
 """The search's use of the glossary, and its excerpts, under Node."""
 
-from book._tools import glossary, notebooks, page_python
+from book._tools import notebooks
+from book._tools.answers import page_python
+from book._tools.site import glossary
 
 SOURCE = (notebooks.ROOT / "book/_static/search.js").read_text("utf-8")
 NO_PAGE = "var document = { addEventListener() {} }, window = document;"
@@ -12,7 +14,7 @@ def run(node, code, **given):
 
 
 def test_every_name_in_the_glossary_finds_its_own_entry(node):
-    sought = {name: e.term for e in glossary.entries() for name in (e.term, *e.also)}
+    sought = {name: e.term for e in glossary.definitions() for name in (e.term, *e.also)}
     sought |= {
         "centre of mass": "Centroid",
         " Center of Mass ": "Centroid",

@@ -1,4 +1,4 @@
-from book._tools import page_python
+from book._tools.answers import page_python
 
 
 def test_without_npm_the_book_is_built_with_no_python(monkeypatch, tmp_path):

@@ -23,7 +23,7 @@ MAX_FREE = 2500  # in one working set, whose Gram matrix is held whole
 CHEAP_FREE = 500  # up to here an exact finish costs less than the last digits by SMO
 
 
-def solve(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
+def solve_by_blocks(problem: Problem, tol: float, max_steps: int) -> Iterator[tuple[Array, int]]:
     """Start from zero, and yield each better β with the number of steps that it took."""
     beta, r, steps = head_start(problem, max_steps)
     max_steps, crawling, stalls = max_steps - steps, False, 0

@@ -1,0 +1,36 @@
+"""What pytest collects from a notebook of the book: nbval's cells, and then the examination."""
+
+from collections import defaultdict
+
+from nbformat.v4 import new_code_cell
+from nbval.plugin import IPyNbCell, IPyNbFile
+
+from book._tools.notebooks import ROOT
+from tests.pages.examination import CHECKS
+
+START = """__import__("sys").path.insert(0, {root!r})
+from tests.pages.examination import Examination as _Examination
+_page = _Examination({path!r}, get_ipython())"""
+
+
+class ExaminedNotebook(IPyNbFile):
+    def collect(self):
+        # Stored notebooks hold no HTML, so nbval compares the text, TeX and records beside it.
+        self.skip_compare += ("text/html",)
+        yield self.step("start", START.format(root=str(ROOT), path=str(self.path)))
+        yield from super().collect()
+        for name in CHECKS:
+            yield self.step(name, f"_page.check({name!r})")
+
+    def step(self, name, code):
+        """A cell that is not in the notebook. It fails by raising."""
+        cell, options = new_code_cell(code), defaultdict(bool)
+        return Step.from_parent(self, name=name, cell_num=0, cell=cell, options=options)
+
+
+class Step(IPyNbCell):
+    def reportinfo(self):
+        return self.path, 0, f"{self.path.stem}: {self.name}"
+
+    def repr_failure(self, excinfo):
+        return getattr(excinfo.value, "inner_traceback", None) or super().repr_failure(excinfo)
