@@ -59,7 +59,7 @@ pdf: chromium book ## Print the book to _build/kernel-methods-checked.pdf (needs
 test-site: chromium $(BUILT) ## Check every built page without a browser, and a dozen in Chromium
 	$(BIN)/pytest -m site tests/site
 
-test-browser: chromium book ## Test every page, the PDF and JupyterLab in Chromium (heavy: see CONTRIBUTING.md)
+test-browser: chromium book ## Test every page, the PDF and JupyterLab in Chromium (heavy: see docs/testing.md)
 	$(BIN)/pytest -m browser tests/browser
 
 test-install: $(READY) ## Install the package in clean environments, and run the released notebooks

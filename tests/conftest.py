@@ -14,7 +14,7 @@ from tests.reader import browser, site, visit  # noqa: F401 (fixtures)
 def reference_data():
     """Reads a data set with published figures by its name."""
     if not published.FOLDER:
-        pytest.skip("set KERNEL_LIB_REFERENCE_DATA to the folder of reference data sets")
+        pytest.skip("no reference data: set KERNEL_LIB_REFERENCE_DATA, as docs/testing.md says")
     return published.read
 
 

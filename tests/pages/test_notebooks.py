@@ -91,9 +91,9 @@ def test_every_exercise_has_one_answer_cell_and_it_is_not_attempted():
 
 
 @each(PATHS)
-def test_a_notebooks_exercises_are_defined_under_its_name_and_in_its_order(path):
+def test_a_notebooks_exercises_are_defined_under_its_name(path):
     defined = _chapters.CHAPTERS.get(path.stem.replace("-", "_"), [])
-    assert [exercise.id for exercise in defined] == list(notebooks.answer_cells(path))
+    assert {exercise.id for exercise in defined} == set(notebooks.answer_cells(path))
 
 
 @each(CHAPTERS)

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-lab = get_config().LabApp  # type: ignore[name-defined]  # noqa: F821
+config = get_config()  # type: ignore[name-defined]  # noqa: F821
+config.ServerApp.jpserver_extensions = {"jupyterlab_jupytext": False}  # it is for authors
+lab = config.LabApp
 lab.default_url = "/lab/tree/intro.ipynb"
 lab.news_url = None
 lab.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
