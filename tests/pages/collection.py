@@ -10,14 +10,15 @@ from tests.pages.examination import CHECKS
 
 START = """__import__("sys").path.insert(0, {root!r})
 from tests.pages.examination import Examination as _Examination
-_page = _Examination({path!r}, get_ipython())"""
+_page = _Examination({path!r}, get_ipython(), {draw})"""
 
 
 class ExaminedNotebook(IPyNbFile):
     def collect(self):
         # Stored notebooks hold no HTML, so nbval compares the text, TeX and records beside it.
         self.skip_compare += ("text/html",)
-        yield self.step("start", START.format(root=str(ROOT), path=str(self.path)))
+        draw = not self.config.option.page  # make page has just drawn the figures, in its refresh
+        yield self.step("start", START.format(root=str(ROOT), path=str(self.path), draw=draw))
         yield from super().collect()
         for name in CHECKS:
             yield self.step(name, f"_page.check({name!r})")

@@ -12,14 +12,17 @@ from unittest import mock
 from book._tools import notebooks
 from book._tools.author import equations
 from kernel_lib.checks import RECORD
-from tests.pages import perturb, play
+from tests.pages import perturb, play, recall
 from tests.pages.solutions import folded_solutions
 
 
 class Examination:
-    def __init__(self, path, shell):
+    def __init__(self, path, shell, draw):
+        if not draw:
+            play.without_pixels().start()
         self.path, self.namespace = Path(path), shell.user_ns
         self.notebook, self.tied = notebooks.read(self.path), equations.tied_to(self.path)
+        recall.start()
         self.trace, self.displayed, format = perturb.start(), [], shell.display_formatter.format
 
         def recorded(thing, *args, **options):

@@ -20,7 +20,7 @@ from book._tools import notebooks
 from book._tools.author import equations
 from kernel_lib import symbolic
 from kernel_lib.symbolic._notation.vocabulary import expression, is_function
-from tests.pages import errors
+from tests.pages import errors, play, recall
 from tests.pages.trace import Trace, sides
 
 CAUGHT, CRASHED = 10, 11  # a trial's exit status
@@ -104,6 +104,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--most", type=int, default=1000)
     given, missed = parser.parse_args(), 0
+    recall.start()
+    play.without_pixels().start()
     for path in [path.resolve() for path in given.notebooks] or notebooks.notebooks():
         outcomes = plant(path, given.seed, given.most)
         survivors = [(tex, status) for tex, status in outcomes if status != CAUGHT]

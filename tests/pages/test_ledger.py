@@ -3,7 +3,6 @@ import pytest
 from book._tools import notebooks
 from book._tools.author import equations
 from book._tools.site import ledger
-from kernel_lib.checks import RECORD
 from kernel_lib.symbolic._covers import AS_TYPED
 
 pytestmark = pytest.mark.page
@@ -53,18 +52,9 @@ def test_the_appendix_refutes_all_the_slips():
     assert {entry.check.slip for entry in ENTRIES} - {None} == refuted
 
 
-@pytest.mark.parametrize("renamed", [None, "GEO-99"])
-def test_the_ledger_refuses_a_missing_or_unknown_claim(renamed):
-    def read(path):
-        notebook = notebooks.read(path)
-        records = [
-            o.get("data", {}).get(RECORD) for c in notebook.cells for o in c.get("outputs", [])
-        ]
-        for record in [record for record in records if record and record["claim"] == "GEO-7"]:
-            record["claim"] = renamed
-            if renamed:
-                break
-        return notebook
-
-    with pytest.raises(ValueError, match=renamed or "GEO-7"):
-        ledger.markdown(read)
+@pytest.mark.parametrize("stated", [set(CLAIMS) - {"GEO-7"}, {*CLAIMS, "GEO-99"}], ids=["-", "+"])
+def test_the_ledger_refuses_a_missing_or_unknown_claim(monkeypatch, stated):
+    monkeypatch.setattr(ledger, "claims", lambda: dict.fromkeys(stated, CLAIMS["GEO-7"]))
+    (stray,) = stated ^ set(CLAIMS)
+    with pytest.raises(ValueError, match=stray):
+        ledger.markdown(notebooks.read)

@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -89,6 +90,7 @@ def tidy(text: str) -> str:
     return _rewrite(text, GRAMMAR["after"]).strip(" ")
 
 
+@lru_cache
 def key(name: str) -> str:
     """One spelling for a name, however it is typed."""
     return _rewrite(tidy(name), GRAMMAR["labels"])
