@@ -8,7 +8,9 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 from book._tools.notebooks import ROOT
 from tests.pages.examination import CHECKS
 
-START = """__import__("sys").path.insert(0, {root!r})
+START = """import sys as _sys
+_sys.path.insert(0, {root!r})
+_sys.modules["rfc3987_syntax"] = None  # optional for nbformat, and takes seconds to import
 from tests.pages.examination import Examination as _Examination
 _page = _Examination({path!r}, get_ipython(), {draw})"""
 

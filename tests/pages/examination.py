@@ -3,11 +3,14 @@
 It watches while nbval runs the cells. Each of ``CHECKS`` is then called, as a test of its own.
 """
 
+import builtins
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
+
+import IPython.display
 
 from book._tools import notebooks
 from book._tools.author import equations
@@ -18,8 +21,9 @@ from tests.pages.solutions import folded_solutions
 
 class Examination:
     def __init__(self, path, shell, draw):
-        if not draw:
-            play.without_pixels().start()
+        (play.in_few_pixels() if draw else play.without_pixels()).start()
+        # So that play.execute sees what a cell displays, even if its page imports display.
+        IPython.display.display = lambda *things: builtins.display(*things)
         self.path, self.namespace = Path(path), shell.user_ns
         self.notebook, self.tied = notebooks.read(self.path), equations.tied_to(self.path)
         recall.start()

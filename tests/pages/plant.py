@@ -26,6 +26,10 @@ from tests.pages.trace import Trace, sides
 CAUGHT, CRASHED = 10, 11  # a trial's exit status
 
 
+class AllTried(BaseException):
+    """The rest of the notebook need not run."""
+
+
 def run(cells):
     names = {"display": lambda *_: None}
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
@@ -83,11 +87,14 @@ def plant(path, seed, most):
                 signal.alarm(300)
                 return with_error(name, make, args, options, picks[number], found[number][1])
             outcomes.append((found[number][0], os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])))
+            if len(outcomes) == len(picks):
+                raise AllTried
         return make(*args, **options)
 
     trace, status = Trace(intercept), 0
     try:
-        run(cells)
+        with contextlib.suppress(AllTried):
+            run(cells)
     except Exception as problem:
         status = CAUGHT if isinstance(problem, ValueError | AssertionError) else CRASHED
         raise

@@ -17,6 +17,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from book._tools import notebooks
@@ -171,6 +172,16 @@ def described(error):
 def without_pixels():
     """Figures are built, but not turned into pictures, which takes most of a chapter's time."""
     return mock.patch("matplotlib.figure.Figure.savefig")
+
+
+def in_few_pixels():
+    """Figures are laid out and drawn, so a bad label still fails, but small and not encoded."""
+
+    def draw(figure, *_, **__):
+        figure.set_dpi(40)
+        FigureCanvasAgg(figure).draw()
+
+    return mock.patch("matplotlib.figure.Figure.savefig", draw)
 
 
 def show_changes(session, settings, folder):

@@ -160,6 +160,19 @@ SESSIONS = {
     ),
     "nothing is left from an earlier run": ("HW1-d", "psi", [], {"traceback": "NameError"}),
 }
+# HW1-c's judge must measure steps and memory in Pyodide too.
+COUNT = "import itertools\ndef count(d, {}):\n    return {}"
+COUNTED, LISTED = {"status": "^correct"}, {"status": "wrong", "message": "closed formula"}
+SESSIONS |= {
+    f"a count by {code}": ("HW1-c", code, SHARED["HW1-c"], verdict)
+    for code, verdict in [
+        ('exercises.check("HW1-c", sp.binomial(N + d, d))', COUNTED),
+        (COUNT.format("N", "sp.simplify(sp.binomial(N + d, d))"), COUNTED),
+        (COUNT.format("order", "math.comb(N + d, d)"), COUNTED),
+        (COUNT.format("N", "len(multi_indices(d, N))"), LISTED),
+        (COUNT.format("N", "len(list(itertools.combinations(range(N + d), d)))"), LISTED),
+    ]
+}
 BROKEN = {
     "false": "prove((t + 1)**2, t**2 + 1)",
     "unfinished": "prove(t, ...)",
@@ -183,15 +196,16 @@ def job(id, code, above=()):
 def results(in_worker, request):
     """Python takes seconds to start, so one worker does the jobs of all the tests selected."""
     tests = [item for item in request.session.items if item.path == request.path]
-    ids = {item.callspec.id for item in tests if hasattr(item, "callspec")}
+    ids = [getattr(item, "callspec", None) and item.callspec.id for item in tests]
     jobs = {}
     for id in [id for id in EXERCISES if id in ids]:
         jobs["solution", id] = job(id, SOLUTIONS[id], code_above()[id])
         jobs["stub", id] = job(id, STUBS[id])
         jobs["mistakes", id] = job(id, f"ID = {id!r}\n{MISTAKES}")
-    examples = {id: cell.source for id, cell in EXAMPLES.items()} | BROKEN
-    jobs |= {id: {"id": id, "code": c, "above": SHARED["OWN-a"]} for id, c in examples.items()}
-    jobs |= {name: job(*session[:3]) for name, session in SESSIONS.items()}
+    if set(ids) - set(EXERCISES):
+        examples = {id: cell.source for id, cell in EXAMPLES.items()} | BROKEN
+        jobs |= {id: {"id": id, "code": c, "above": SHARED["OWN-a"]} for id, c in examples.items()}
+        jobs |= {name: job(*session[:3]) for name, session in SESSIONS.items()}
     return dict(zip(jobs, in_worker(list(jobs.values())), strict=True))
 
 
@@ -212,6 +226,7 @@ def test_what_a_reader_sees(results, name):
         assert re.search(pattern, results[name][part], re.S), results[name]
 
 
+@pytest.mark.page("own-derivation")
 @pytest.mark.parametrize("id", EXAMPLES)
 def test_an_example_proves_in_the_page_what_the_book_prints(results, id):
     printed, (proof,) = EXAMPLES[id].outputs[0].data, results[id]["proofs"]

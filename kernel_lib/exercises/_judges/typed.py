@@ -82,6 +82,7 @@ def _rewrite(text: str, rules: Sequence[tuple[str, str]]) -> str:
     return text
 
 
+@lru_cache(1024)
 def tidy(text: str) -> str:
     """One spelling for each sign: plain minus, round brackets, lower case."""
     if len(text) > GRAMMAR["longest"]:
@@ -90,7 +91,6 @@ def tidy(text: str) -> str:
     return _rewrite(text, GRAMMAR["after"]).strip(" ")
 
 
-@lru_cache
 def key(name: str) -> str:
     """One spelling for a name, however it is typed."""
     return _rewrite(tidy(name), GRAMMAR["labels"])
