@@ -22,7 +22,7 @@ book: $(READY) ## Run every notebook and build the book in _build/html
 
 preview: $(READY) ## Build the book, running only the notebooks whose code or library changed
 	@$(REFRESH)
-	$(SPHINX) --quiet
+	@$(SPHINX) --quiet >/dev/null
 	@$(DONE)
 
 page: $(READY) ## Refresh one page and run every check that concerns it (PAGE=svm)

@@ -46,7 +46,7 @@ def plain_pages() -> list[Path]:
 
 
 def read(path: Path) -> NotebookNode:
-    """One of our own. nbformat.read would spend most of a preview on validating them."""
+    """One of our own, so it is spared nbformat's slow validation."""
     return nbformat.v4.to_notebook(json.loads(path.read_bytes()))
 
 

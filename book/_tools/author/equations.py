@@ -7,15 +7,17 @@ The first line of a display is a TeX comment that says where it comes from:
     % untied: REASON       nowhere; the ledger lists it with its reason
 """
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from book._tools.notebooks import notebooks, plain_pages, read
+from book._tools.notebooks import notebooks, plain_pages
 
 DISPLAY = re.compile(r"^\$\$\n(.*?)\n\$\$(?: \((.+?)\))?$", re.S | re.M)
 _TIE = re.compile(r"% (?:([\w-]+): )?show\((.+)\)([.,;]?)\n?")
@@ -41,7 +43,13 @@ class Display:
 def prose(page: Path) -> str:
     if page.suffix == ".md":
         return page.read_text("utf-8")
-    return "\n\n".join(cell.source for cell in read(page).cells if cell.cell_type == "markdown")
+    return _prose_in(page.read_bytes())
+
+
+@cache  # each link to a section asks for its page
+def _prose_in(notebook: bytes) -> str:
+    cells = json.loads(notebook)["cells"]
+    return "\n\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
 
 
 def headings(text: str) -> list[str]:

@@ -1,30 +1,33 @@
 """Give Sphinx each page as it is to be shown, and tell it which pages have changed.
 
-Sphinx goes by the times of files. It would miss a new run of a notebook, or a new claim.
+Sphinx goes by the times of files. It would miss a new run of a notebook, a new claim, or a link
+that has broken because another page has changed.
 """
 
+import hashlib
 import json
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from book._tools.answers import progress
-from book._tools.author import runs
+from book._tools.answers import page_python, progress
+from book._tools.author import equations, runs
 from book._tools.notebooks import ROOT, file_of, notebooks, pages
 from book._tools.site import ledger
 
+SHARED = "shared"  # in the record, beside the pages: what any page may link to or load
 _texts: dict[str, str] = {}
+_digests: dict[str, str] = {}
+_changed: set[str] = set()
 
 
 def leave_out_sources(app: Any, config: Any) -> None:
-    config.exclude_patterns += [
-        path.with_suffix(".md").relative_to(ROOT).as_posix() for path in notebooks()
-    ]
+    sources = [path.with_suffix(".md").relative_to(ROOT) for path in notebooks()]
+    config.exclude_patterns += map(Path.as_posix, sources)
 
 
-def outdated(app: Any, *_: Any) -> list[str]:
+def to_read(app: Any, *_: Any) -> list[str]:
     executed = {path: runs.executed(path) for path in notebooks()}
     for page in pages():
         path = file_of(page)
@@ -33,25 +36,35 @@ def outdated(app: Any, *_: Any) -> list[str]:
     _texts[ledger.PAGE] = ledger.filled_in(_texts[ledger.PAGE], executed.__getitem__)
     _texts[ledger.SUMMARY] = ledger.linked(_texts[ledger.SUMMARY])
     _texts[progress.PAGE] = progress.filled_in(_texts[progress.PAGE])
+
+    tools = page_python.stamp(ROOT.glob("book/_tools/**/*.py"))
+    for name, text in (_texts | {SHARED: _shared()}).items():
+        _digests[name] = hashlib.sha256(f"{tools}{text}".encode()).hexdigest()
     built = json.loads(_record(app).read_text()) if _record(app).exists() else {}
-    _record(app).write_text(json.dumps(dict(built.items() & _digests().items())))
-    return [page for page, digest in _digests().items() if built.get(page) != digest]
+    _changed.update(name for name in _digests if built.get(name) != _digests[name])
+    _record(app).write_text(json.dumps({name: built[name] for name in built.keys() - _changed}))
+    return sorted(_changed - {SHARED})
+
+
+def _shared() -> str:
+    prose = "\n".join(equations.prose(file_of(page)) for page in pages())
+    scripts = page_python.stamp(ROOT.glob("book/_static/**/*"))
+    return str([pages(), equations.headings(prose), equations.labels(prose), scripts])
 
 
 def supply(app: Any, page: str, source: list[str]) -> None:
     source[0] = _texts[page]
 
 
+def to_write(app: Any, env: Any) -> list[str]:
+    return pages() if SHARED in _changed else []
+
+
 def remember(app: Any, error: Exception | None) -> None:
     """Not after a warning, which must show again until it is mended."""
-    if not (error or app.statuscode):
-        _record(app).write_text(json.dumps(_digests()))
+    if not (error or app._warncount):  # app.statuscode is not set yet
+        _record(app).write_text(json.dumps(_digests))
 
 
 def _record(app: Any) -> Path:
     return Path(app.doctreedir, "pages.json")
-
-
-def _digests() -> dict[str, str]:
-    tools = b"".join(path.read_bytes() for path in sorted(ROOT.glob("book/_tools/**/*.py")))
-    return {page: sha256(tools + text.encode()).hexdigest() for page, text in _texts.items()}

@@ -5,6 +5,7 @@ file itself, as in [`svm_dual`](../../kernel_lib/svm.py), and the link's text na
 """
 
 import re
+from functools import cache
 from typing import Any
 
 from docutils import nodes
@@ -36,6 +37,7 @@ def page_of(module: str) -> str:
     return f"_modules/kernel_lib/{module}"
 
 
+@cache
 def read(module: str) -> tuple[str, Tags]:
     code = (ROOT / f"kernel_lib/{module}.py").read_text("utf-8")
     return code, ModuleAnalyzer.for_string(code, module).find_tags()

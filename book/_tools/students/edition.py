@@ -5,6 +5,7 @@ make lab, the zip and each page's download all give these, and never the sources
 
 import posixpath
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -54,6 +55,7 @@ def notebook(page: str) -> NotebookNode:
     return made
 
 
+@cache  # a build asks three times
 def text(page: str) -> str:
     return f"{nbformat.writes(notebook(page))}\n"
 
