@@ -28,12 +28,12 @@ preview: $(READY) ## Build the book, running only the notebooks whose code or li
 page: $(READY) ## Refresh one page and run every check that concerns it (PAGE=svm)
 	@$(REFRESH) --store "$(PAGE)"
 	$(RUFF)
-	$(BIN)/pytest --quiet --nbval --page "$(PAGE)"
+	$(BIN)/pytest --quiet --nbval --page "$(PAGE)" book tests/pages tests/exercises tests/web --ignore=book/_tools
 
 quick: $(READY) ## Run ruff, mypy and the library's tests, with no notebook
 	$(RUFF)
 	$(BIN)/mypy
-	$(BIN)/pytest --quiet --quick
+	$(BIN)/pytest --quiet --quick kernel_lib tests $(patsubst %,--ignore=tests/%,pages web site browser)
 
 serve: $(BUILT) ## Build the book if need be, and serve it on 127.0.0.1 (PORT=8000)
 	@$(BIN)/python -m book._tools.site.serve $(PORT)

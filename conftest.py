@@ -9,7 +9,7 @@ from tests.pages.collection import ExaminedNotebook
 
 def pytest_addoption(parser):
     parser.addoption("--page", type=page_named, help="only the tests that concern this page")
-    parser.addoption("--quick", action="store_true", help="only the library's tests")
+    parser.addoption("--quick", action="store_true", help="leave out what make quick does")
 
 
 @pytest.hookimpl(wrapper=True)
