@@ -1,10 +1,12 @@
 """What pytest collects from a notebook of the book: nbval's cells, and then the examination."""
 
+import re
 from collections import defaultdict
 
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
 
+from book._tools.author import sources
 from book._tools.notebooks import ROOT
 from tests.pages.examination import CHECKS
 
@@ -36,4 +38,14 @@ class Step(IPyNbCell):
         return self.path, 0, f"{self.path.stem}: {self.name}"
 
     def repr_failure(self, excinfo):
-        return getattr(excinfo.value, "inner_traceback", None) or super().repr_failure(excinfo)
+        if traceback := getattr(excinfo.value, "inner_traceback", None):
+            plain = re.sub(r"\x1b\[[\d;]*m", "", traceback)
+            return with_lines(plain.rpartition("\nAssertionError: \n")[2], self.path)
+        return super().repr_failure(excinfo)
+
+
+def with_lines(fault, notebook):
+    """An author knows a cell by its line in the source, and not by its number."""
+    source = notebook.with_suffix(".md")
+    lines = sources.parsed(source).metadata.source_map
+    return re.sub(r"\bcell (\d+)", lambda n: f"the cell at {source.name}:{lines[int(n[1])]}", fault)

@@ -96,7 +96,7 @@ def faults(notebook):
     for name in sorted(lasting - {"_"}):
         found = binders[name]
         if len(found) > 1 and not all(name in cell.imports() for cell in found):
-            yield f"{name} is bound in cells {[cell.number for cell in found]}"
+            yield f"{name} is bound in " + " and ".join(f"cell {cell.number}" for cell in found)
 
     for cell in cells:
         for name in sorted(name for name in cell.needs if len(binders[name]) == 1):
@@ -104,6 +104,6 @@ def faults(notebook):
             if source.number >= cell.number:
                 yield f"cell {cell.number} needs {name} before cell {source.number} binds it"
             elif cell.visible and not source.visible and "setup" not in source.tags:
-                yield f"visible cell {cell.number} needs {name} from folded cell {source.number}"
+                yield f"cell {cell.number} needs {name}, which cell {source.number} hides"
         if any(not (cell.visible and node.msg) for node in cell.nodes(ast.Assert)):
             yield f"cell {cell.number} has an assert: use as_in_text, or confirm"

@@ -5,6 +5,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from book._tools import notebooks
 from tests.pages import names, play
+from tests.pages.collection import with_lines
 from tests.pages.test_notebooks import CHAPTERS, PATHS, each
 
 
@@ -16,7 +17,7 @@ def notebook_of(*cells):
 
 @each(PATHS)
 def test_a_name_keeps_one_meaning_and_no_assert_can_stop_a_student(path):
-    assert list(names.faults(notebooks.read(path))) == []
+    assert [with_lines(fault, path) for fault in names.faults(notebooks.read(path))] == []
 
 
 @each(CHAPTERS)
@@ -30,9 +31,9 @@ def test_a_chapter_invites_two_or_three_changes_to_its_parameters(path):
 @pytest.mark.parametrize(
     ("cells", "fault"),
     [
-        (["k = 1", "print(k)", "k = 2"], "k is bound in cells [0, 2]"),
-        (["k = 1", ("figure", "for k in 1, 2: pass")], "k is bound in cells [0, 1]"),
-        ([("check", "k = 1"), "print(k)"], "visible cell 1 needs k from folded cell 0"),
+        (["k = 1", "print(k)", "k = 2"], "k is bound in cell 0 and cell 2"),
+        (["k = 1", ("figure", "for k in 1, 2: pass")], "k is bound in cell 0 and cell 1"),
+        ([("check", "k = 1"), "print(k)"], "cell 1 needs k, which cell 0 hides"),
         (["print(k)", "k = 1"], "cell 0 needs k before cell 1"),
         ([("figure", "k = 1\nf = lambda: k"), ("figure", "k = 2\nf()")], "k is bound"),
         ([("figure", "assert True")], "has an assert"),

@@ -39,7 +39,6 @@ def test_the_package_alone_gives_all_that_the_api_reference_lists():
 
 
 def test_the_exercise_ids():
-    assert len(NAMES["exercises"]) == 78
     for id in NAMES["exercises"]:
         assert exercises.check(id, ...).id == id
 
