@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.released import record
-
 ROOT = Path(__file__).parents[1]
 SOURCES = [
     path.relative_to(ROOT)
@@ -66,7 +64,6 @@ def test_no_two_modules_or_classes_share_a_name():
     assert repeated(defined(ast.ClassDef)) == set()
 
 
-def test_no_helper_shares_the_name_of_a_function_in_the_api_reference():
-    listed = Counter(name.rpartition(".")[2] for name in record.read("signatures"))
-    functions = Counter(defined(ast.FunctionDef))
-    assert [name for name in listed if functions[name] > listed[name]] == []
+def test_no_two_functions_share_a_name():
+    public = [name for name in defined(ast.FunctionDef) if not name.startswith("_")]
+    assert repeated(public) == {"show"}  # plots.show and symbolic.show are both released

@@ -43,7 +43,7 @@ def run(*command, cwd):
 def reader(tmp_path_factory):
     """The folder of a reader who has followed "Get set up" as far as its last line."""
     site, folder = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("my notes")
-    downloads.write(site / "downloads")
+    downloads.pack(site / "downloads")
     archive, wheel = (site / path for path in re.findall(r'href="\.\./\.\./(.+?)"', SET_UP))
     assert wheel.exists()
     shutil.unpack_archive(archive, folder)

@@ -45,6 +45,11 @@ def plain_pages() -> list[Path]:
     return [path for path in map(file_of, pages()) if path.suffix == ".md"]
 
 
+def shown(path: Path) -> Path:
+    """As a message names it."""
+    return path.relative_to(ROOT) if path.is_relative_to(ROOT) else path
+
+
 def read(path: Path) -> NotebookNode:
     """One of our own, so it is spared nbformat's slow validation."""
     return nbformat.v4.to_notebook(json.loads(path.read_bytes()))

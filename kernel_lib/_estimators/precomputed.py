@@ -30,16 +30,16 @@ def look_up(K: Array) -> tuple[Precomputed, Array]:
     """The kernel and the points to fit with."""
     if K.shape[0] != K.shape[1]:
         raise ValueError(f"X is {K.shape[0]} × {K.shape[1]}. {SHAPES}")
-    kernel = Precomputed(lambda X, Z: K[np.ix_(numbers(X), numbers(Z))], vectorized=True)
+    kernel = Precomputed(lambda X, Z: K[np.ix_(row_numbers(X), row_numbers(Z))], vectorized=True)
     return kernel, np.arange(float(len(K)))[:, None]
 
 
-def numbers(points: Array) -> Any:
+def row_numbers(points: Array) -> Any:
     return points[:, 0].astype(np.intp)
 
 
 def pick_columns(K_new: Array, Z: Array) -> Array:
-    return K_new[:, numbers(Z)]
+    return K_new[:, row_numbers(Z)]
 
 
 PICK = Precomputed(pick_columns, vectorized=True)  # the kernel to predict with

@@ -59,7 +59,7 @@ def multiply(a: Polar, b: Polar) -> Polar:
     return Polar(a.r * b.r, a.s * b.s, a.gap * b.r + a.s * b.gap, turn)
 
 
-def power(a: Polar, degree: int) -> Polar:
+def to_power(a: Polar, degree: int) -> Polar:
     result = a
     for bit in bin(int(degree))[3:]:  # square and multiply
         result = multiply(result, result)

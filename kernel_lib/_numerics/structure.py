@@ -97,7 +97,7 @@ def structure(kernel: Kernel) -> Structure:
             if degree == 1:
                 return replace(a, sigma=None)
             return replace(
-                _built(kernel, lambda p: polar.power(p, degree), a),
+                _built(kernel, lambda p: polar.to_power(p, degree), a),
                 count=lambda d: float(np.rint(comb(a.count(d) + degree - 1, degree))),
                 phi=lambda X: polynomial_features(a.phi(X), degree, 0.0),
                 complete=a.complete,

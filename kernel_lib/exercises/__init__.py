@@ -119,7 +119,7 @@ def progress() -> str:
     """
     answers = [(at, id, id in _solved) for id, at in _checked_at.items()]
     unread = []
-    for path in _saved.notebooks():
+    for path in _saved.saved_notebooks():
         try:
             answers += [(path.stat().st_mtime, *last) for last in _saved.answers(path).items()]
         except (OSError, ValueError, LookupError, TypeError):

@@ -7,7 +7,7 @@ from pathlib import Path
 _VERDICT = re.compile(r"([A-Z][A-Z0-9]*-[a-z][a-z0-9]*): ([a-z ]+)\.")
 
 
-def notebooks() -> list[Path]:
+def saved_notebooks() -> list[Path]:
     """Those in this folder or, within a copy of the book, in all of that copy."""
     here = Path.cwd()
     books = [folder for folder in (here, *here.parents[:2]) if (folder / "intro.ipynb").exists()]

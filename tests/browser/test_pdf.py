@@ -25,7 +25,7 @@ def page(browser):
 @pytest.fixture(scope="module")
 def printed(page, tmp_path_factory):
     path = tmp_path_factory.mktemp("pdf") / "book.pdf"
-    pdf.write(page, path)
+    pdf.print_to(page, path)
     return PdfReader(path)
 
 

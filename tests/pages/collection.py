@@ -47,5 +47,5 @@ class Step(IPyNbCell):
 def with_lines(fault, notebook):
     """An author knows a cell by its line in the source, and not by its number."""
     source = notebook.with_suffix(".md")
-    lines = sources.parsed(source).metadata.source_map
+    lines = [cell.metadata.line for cell in sources.parsed(source).cells]
     return re.sub(r"\bcell (\d+)", lambda n: f"the cell at {source.name}:{lines[int(n[1])]}", fault)

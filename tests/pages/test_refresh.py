@@ -76,7 +76,7 @@ def test_a_run_lasts_until_a_module_that_it_used_changes(page, monkeypatch):
 
 
 def test_a_preview_leaves_a_changed_result_for_nbval_to_find(page):
-    page.refresh(code("6 * 7"))
+    page.refresh(code("6 * 7"), code(""))
     page.path.write_text(page.path.read_text().replace('"42"', '"41"'))
     page.refresh("More prose.", code("6 * 7"))
     assert page.results() == ["41"]
@@ -114,32 +114,32 @@ def test_a_slip_in_the_markup_is_named(page, text, message):
 
 def test_a_source_saved_on_windows_gives_the_same_notebook(page):
     page.write("Text, with σ.", code("x = 1\nx"))
-    plain = sources.update(page.path)
+    plain = sources.bring_into_step(page.path)
     page.source.write_bytes(
         page.source.read_text("utf-8").replace("\n", "\r\n").encode("utf-8-sig")
     )
-    assert sources.update(page.path) == plain
+    assert sources.bring_into_step(page.path) == plain
 
 
 def test_an_edit_to_the_notebook_is_never_written_over(page):
     page.write("Text.", code("1"))
-    sources.update(page.path)
+    sources.bring_into_step(page.path)
     page.path.write_text(edited := page.path.read_text().replace("Text.", "An hour's work."))
     os.utime(page.source, (0, 0))
     with pytest.raises(SystemExit, match="is generated.*\n.*jupytext --sync"):
-        sources.update(page.path)
+        sources.bring_into_step(page.path)
     assert page.path.read_text() == edited
 
 
 @pytest.mark.parametrize("left", [None, "<<<<<<< HEAD\n{"], ids=["deleted", "in conflict"])
 def test_a_lost_notebook_comes_back_with_its_ids(page, left):
     page.write("Text.", code("1"))
-    notebook = sources.update(page.path)
+    notebook = sources.bring_into_step(page.path)
     notebook.cells[1].id = "known"
     nbformat.write(notebook, page.path)
     page.commit()
     page.path.write_text(left) if left else page.path.unlink()
-    assert sources.update(page.path).cells[1].id == "known"
+    assert sources.bring_into_step(page.path).cells[1].id == "known"
 
 
 @pytest.mark.parametrize(

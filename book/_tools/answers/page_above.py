@@ -19,7 +19,7 @@ from kernel_lib.exercises._names import global_names
 ONLY_LOOK = {"print", "display", "exercises.check"}  # calls that leave their arguments alone
 
 
-def parse(title: str, code: str) -> list[ast.stmt]:
+def syntax_tree(title: str, code: str) -> list[ast.stmt]:
     linecache.cache[title] = (len(code), None, code.splitlines(keepends=True), title)
     compile(code, title, "exec")  # finds what the parser lets by, such as a stray return
     return ast.parse(code, title).body
@@ -111,7 +111,7 @@ class Above(dict[str, Any]):
     def borrow(self, name: str, at: int) -> dict[str, Any]:
         (title, code), loans = self.cells[at], self.loans
         try:
-            statements = needed(name, title, parse(title, code))
+            statements = needed(name, title, syntax_tree(title, code))
         except SyntaxError as error:
             if name in code:
                 loans.errors[title] = error

@@ -25,7 +25,7 @@ WITHOUT_NPM = (
 )
 
 
-def stamp(paths: Iterable[Path]) -> str:
+def digest_of_files(paths: Iterable[Path]) -> str:
     """A name for the contents of some files."""
     contents = b"".join(path.read_bytes() for path in sorted(paths) if path.is_file())
     return hashlib.sha256(contents).hexdigest()[:12]
@@ -33,7 +33,7 @@ def stamp(paths: Iterable[Path]) -> str:
 
 def fetch() -> Path | None:
     """The folder of Pyodide, its packages and the editor, or None without npm."""
-    folder = CACHE / stamp(RECIPE.iterdir())
+    folder = CACHE / digest_of_files(RECIPE.iterdir())
     if folder.exists():
         return folder
     if not (npm := shutil.which("npm")):
@@ -75,7 +75,7 @@ def install(html: Path, wheel: Path) -> dict[str, Any] | None:
     return {
         "files": {path.relative_to(html).as_posix(): path.stat().st_size for path in files},
         "scripts": [path.relative_to(html).as_posix() for path in modules],
-        "stamp": stamp([*files, *RECIPE.iterdir(), SCRIPTS / "worker.js"]),
+        "stamp": digest_of_files([*files, *RECIPE.iterdir(), SCRIPTS / "worker.js"]),
     }
 
 

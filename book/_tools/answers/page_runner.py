@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from book._tools.answers.page_above import Loans, checking, parse
+from book._tools.answers.page_above import Loans, checking, syntax_tree
 from kernel_lib import exercises
 from kernel_lib.checks import Check
 from kernel_lib.symbolic import FalseStatement, Undecided
@@ -114,7 +114,7 @@ class Run:
 
         The calls in an example stand each for itself, so an error in one does not stop the next.
         """
-        body = parse(self.id, self.job["code"])
+        body = syntax_tree(self.id, self.job["code"])
         for statement in body:
             self.value = None
             try:

@@ -30,5 +30,5 @@ def stubs() -> dict[str, str]:
     return found
 
 
-def filled_in(text: str) -> str:
+def with_exercises(text: str) -> str:
     return text.replace("<!-- exercises -->", exercise_list())

@@ -4,25 +4,25 @@ import argparse
 from pathlib import Path
 
 from book._tools.author import equations, runs, sources
-from book._tools.notebooks import code_of, file_of, notebooks, pages
+from book._tools.notebooks import code_of, file_of, notebooks, pages, shown
 
 
 def refresh(paths: list[Path], store: bool) -> None:
     """Unless told to ``store``, keep the outputs of unchanged code, for nbval to compare."""
     for path in paths:
-        notebook = sources.update(path)
+        notebook = sources.bring_into_step(path)
         if is_new_code := not all(cell.execution_count for cell in code_of(notebook)):
             sources.format_code(path)
-            sources.update(path)
+            sources.bring_into_step(path)
         time, tied, run = path.stat().st_mtime_ns, equations.tied_to(path), runs.executed(path)
         corrections = equations.corrected(tied, run.metadata.displays)
         if store or is_new_code:
-            sources.write(sources.tidied(run, path), path, time)
+            sources.store(sources.tidied(run, path), path, time)
         for source in {d.page.with_suffix(".md") for d in tied if d.tex in corrections}:
             source.write_text(equations.rewrite(source.read_text("utf-8"), corrections), "utf-8")
-            print(f"Wrote equations into {sources.shown(source)}")
+            print(f"Wrote equations into {shown(source)}")
         if corrections:
-            sources.update(path)
+            sources.bring_into_step(path)
 
 
 def page_named(name: str) -> str:

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from book._tools.author import equations, sources
-from book._tools.notebooks import METADATA, ROOT, code_of, read
+from book._tools.notebooks import METADATA, ROOT, code_of, read, shown
 
 CACHE = ROOT / "_build/runs"
 LIBRARY = ROOT / "kernel_lib"
@@ -99,9 +99,8 @@ def _other_pages_exercises(modules: set[str], code: str) -> set[str]:
 
 def _failure(path: Path, run: NotebookNode) -> str:
     failed = max(at for at, cell in enumerate(run.cells) if cell.execution_count)
-    text = sources.parsed(source := path.with_suffix(".md"))
-    places = zip(text.cells, text.metadata.source_map, strict=True)
-    lines = [line for cell, line in places if cell.cell_type == "code"]
+    source = path.with_suffix(".md")
+    lines = [cell.metadata.line for cell in code_of(sources.parsed(source))]
     if failed < len(lines):
-        return f"{sources.shown(source)}:{lines[failed]}: this cell failed."
-    return f"{sources.shown(source)}: an equation's '% show(…)' failed."
+        return f"{shown(source)}:{lines[failed]}: this cell failed."
+    return f"{shown(source)}: an equation's '% show(…)' failed."

@@ -11,11 +11,11 @@ from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from nbformat import NotebookNode
 
 from book._tools.author import cell_ids
-from book._tools.notebooks import CODE_CELL, HIDDEN_SOURCE, METADATA, code_of, read
+from book._tools.notebooks import CODE_CELL, HIDDEN_SOURCE, METADATA, code_of, read, shown
 
 
 def parsed(source: Path) -> NotebookNode:
-    """``metadata.source_map`` has the line on which each cell begins."""
+    """Each cell's metadata has the ``line`` on which it begins."""
     try:
         notebook = myst_to_notebook(source.read_text("utf-8-sig"), add_source_map=True)
     except (MystMetadataParsingError, nbformat.ValidationError) as error:
@@ -24,6 +24,8 @@ def parsed(source: Path) -> NotebookNode:
     for cell, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
         if CODE_CELL.search(cell.source):
             raise SystemExit(f"{shown(source)}:{line}: a ``` below this line is never closed.")
+        cell.metadata.line = line
+    notebook.cells = [cell for cell in notebook.cells if cell.source]  # JupyterLab adds empty ones
     return notebook
 
 
@@ -68,8 +70,7 @@ def tidied(notebook: NotebookNode, path: Path) -> NotebookNode:
     return notebook
 
 
-def update(path: Path) -> NotebookNode:
-    """Bring the notebook into step with its source, and return it."""
+def bring_into_step(path: Path) -> NotebookNode:
     source = path.with_suffix(".md")
     time, earlier = source.stat().st_mtime_ns, _earlier(path)
     made = generated(path, earlier)
@@ -81,11 +82,11 @@ def update(path: Path) -> NotebookNode:
             f"To keep that edit: .venv/bin/jupytext --sync {shown(path)}\n"
             f"To keep {source.name} as it is: rm {shown(path)}"
         )
-    write(made, path, time)
+    store(made, path, time)
     return made
 
 
-def write(notebook: NotebookNode, path: Path, time: int) -> None:
+def store(notebook: NotebookNode, path: Path, time: int) -> None:
     """With its source's time, so that only an edit by hand can make it the newer."""
     text = f"{nbformat.v4.writes(notebook)}\n".encode()
     if not path.exists() or path.read_bytes() != text:
@@ -120,7 +121,3 @@ def format_code(path: Path) -> None:
         text = text.replace(f"\n{cell.source}\n```", f"\n{tidy.source}\n```")
     if text != typed:
         source.write_text(text, "utf-8")
-
-
-def shown(path: Path) -> str:
-    return os.path.relpath(path)

@@ -35,9 +35,9 @@ def to_read(app: Any, *_: Any) -> list[str]:
         _texts[page] = text
     _texts[ledger.PAGE] = ledger.filled_in(_texts[ledger.PAGE], executed.__getitem__)
     _texts[ledger.SUMMARY] = ledger.linked(_texts[ledger.SUMMARY])
-    _texts[progress.PAGE] = progress.filled_in(_texts[progress.PAGE])
+    _texts[progress.PAGE] = progress.with_exercises(_texts[progress.PAGE])
 
-    tools = page_python.stamp(ROOT.glob("book/_tools/**/*.py"))
+    tools = page_python.digest_of_files(ROOT.glob("book/_tools/**/*.py"))
     for name, text in (_texts | {SHARED: _shared()}).items():
         _digests[name] = hashlib.sha256(f"{tools}{text}".encode()).hexdigest()
     built = json.loads(_record(app).read_text()) if _record(app).exists() else {}
@@ -48,7 +48,7 @@ def to_read(app: Any, *_: Any) -> list[str]:
 
 def _shared() -> str:
     prose = "\n".join(equations.prose(file_of(page)) for page in pages())
-    scripts = page_python.stamp(ROOT.glob("book/_static/**/*"))
+    scripts = page_python.digest_of_files(ROOT.glob("book/_static/**/*"))
     return str([pages(), equations.headings(prose), equations.labels(prose), scripts])
 
 

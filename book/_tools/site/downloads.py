@@ -18,7 +18,7 @@ SET_UP = "book/appendix/set-up"
 LAB = ROOT / "book/_tools/students/lab"
 
 
-def write(folder: Path) -> Path:
+def pack(folder: Path) -> Path:
     """Write the wheel and the zip, and return the wheel."""
     shutil.rmtree(folder, ignore_errors=True)
     # Built from a copy, since setuptools leaves its scratch files beside the source.

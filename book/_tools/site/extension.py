@@ -32,7 +32,7 @@ def fold(title: str, children: list[nodes.Node], kind: str) -> Fold:
     return Fold("", Summary("", title), *children, classes=[kind])
 
 
-def arrange(app: Sphinx, doctree: nodes.document) -> None:
+def arrange_page(app: Sphinx, doctree: nodes.document) -> None:
     set_up = app.builder.get_relative_uri(app.env.docname, downloads.SET_UP)
     for box in list(doctree.findall(nodes.admonition)):
         box["ids"] += re.findall(r"^Exercise (\S+)", box[0].astext())
@@ -140,8 +140,8 @@ def drop_unused_scripts(app: Sphinx, page: str, template: str, context: Any, doc
 def add_files(app: Sphinx) -> None:
     """First of all, so that a download that fails does so before the long build."""
     site = Path(app.outdir)
-    runtime = page_python.install(site, downloads.write(site / "downloads"))
-    stamp = page_python.stamp(downloads.write_sources(site))
+    runtime = page_python.install(site, downloads.pack(site / "downloads"))
+    stamp = page_python.digest_of_files(downloads.write_sources(site))
     settings = site / "_static/exercises/settings.js"
     settings.parent.mkdir(parents=True, exist_ok=True)
     known = {"glossary": glossary.for_search(), "stubs": progress.stubs()}
@@ -169,7 +169,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_js_file(f"exercises/{script}.js")
     app.add_js_file("page.js")
     app.add_js_file("search.js")
-    app.connect("doctree-read", arrange)
+    app.connect("doctree-read", arrange_page)
     app.connect("doctree-read", offer_to_hand_in)
     app.connect("doctree-read", link_badges)
     app.connect("doctree-read", glossary.add_anchors)
@@ -178,7 +178,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", keep_punctuation_with_maths)
     app.connect("doctree-read", source_pages.link, priority=400)  # before downloads are collected
     app.connect("doctree-read", source_pages.keep_only_taught, priority=900)
-    app.connect("viewcode-find-source", source_pages.find)
+    app.connect("viewcode-find-source", source_pages.for_viewcode)
     app.connect("html-page-context", source_pages.lay_out)
     app.connect("html-page-context", drop_unused_scripts, priority=900)
     app.connect("config-inited", changes.leave_out_sources)

@@ -64,14 +64,14 @@ def article(page: str) -> Any:
     return text
 
 
-def parsed(html: str) -> Any:
+def fragment(html: str) -> Any:
     return BeautifulSoup(html, "html.parser").contents[0]
 
 
 def move_answers(articles: dict[str, Any]) -> list[Any]:
     """Move hints and solutions to the back, linked both ways with their exercises."""
     hints, solutions = (
-        parsed(f'<article class="bd-article"><section id="{title}"><h1>{title}</h1>')
+        fragment(f'<article class="bd-article"><section id="{title}"><h1>{title}</h1>')
         for title in ("Hints", "Solutions")
     )
     for page, text in articles.items():
@@ -82,9 +82,9 @@ def move_answers(articles: dict[str, Any]) -> list[Any]:
             worked = paper_link(f"{page}-solution:", "the worked solution")  # of a homework
             title, folds = f"Hints for {id}", cell.select("details.hint")
             links = [add_entry(hints, title, folds, exercise)]
-            title, folds = f"Solution to {id}", solution or [parsed(f"<p>See {worked}.</p>")]
+            title, folds = f"Solution to {id}", solution or [fragment(f"<p>See {worked}.</p>")]
             links.append(add_entry(solutions, title, folds, exercise))
-            cell.append(parsed(f'<p class="kl-onward">{" · ".join(links)}</p>'))
+            cell.append(fragment(f'<p class="kl-onward">{" · ".join(links)}</p>'))
     last = [articles.pop(page) for page in list(articles) if page.endswith("-solution")]
     return [*articles.values(), hints, solutions, *last]
 
@@ -92,7 +92,7 @@ def move_answers(articles: dict[str, Any]) -> list[Any]:
 def add_entry(back: Any, title: str, folds: list[Any], exercise: str) -> str:
     """Move the folds to the end of an article, and return a link to them."""
     anchor, way_back = title.replace(" ", "-"), paper_link(exercise, "Back to the exercise")
-    entry = parsed(f'<div class="kl-back" id="{anchor}"><p class="rubric">{title} {way_back}</p>')
+    entry = fragment(f'<div class="kl-back" id="{anchor}"><p class="rubric">{title} {way_back}</p>')
     entry.extend([fold.extract() for fold in folds])
     back.section.append(entry)
     return paper_link(anchor, title)
@@ -143,7 +143,7 @@ def typeset(browser: Browser) -> Page:
     return page
 
 
-def write(page: Page, path: Path) -> None:
+def print_to(page: Page, path: Path) -> None:
     def printed() -> bytes:
         return page.pdf(prefer_css_page_size=True, print_background=True, outline=True, tagged=True)
 
@@ -158,5 +158,5 @@ def write(page: Page, path: Path) -> None:
 
 if __name__ == "__main__":
     with chromium.launch() as browser:
-        write(typeset(browser), PDF)
+        print_to(typeset(browser), PDF)
     print(f"Wrote {PDF}")

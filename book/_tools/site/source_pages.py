@@ -38,15 +38,15 @@ def page_of(module: str) -> str:
 
 
 @cache
-def read(module: str) -> tuple[str, Tags]:
+def code_and_tags(module: str) -> tuple[str, Tags]:
     code = (ROOT / f"kernel_lib/{module}.py").read_text("utf-8")
     return code, ModuleAnalyzer.for_string(code, module).find_tags()
 
 
-def find(app: Any, name: str) -> tuple[str, Tags] | None:
+def for_viewcode(app: Any, name: str) -> tuple[str, Tags] | None:
     """Given the source, viewcode writes its page on every build, so that none goes stale."""
     module = name.removeprefix("kernel_lib.")
-    return read(module) if module in TAUGHT else None
+    return code_and_tags(module) if module in TAUGHT else None
 
 
 def keep_only_taught(app: Any, doctree: nodes.document) -> None:
@@ -65,7 +65,10 @@ def link(app: Any, doctree: nodes.document) -> None:
             continue
         module, name = file[1], download.astext()
         url = app.builder.get_relative_uri(app.env.docname, page_of(module))
-        if module not in TAUGHT or name not in [f"kernel_lib/{module}.py", *read(module)[1]]:
+        if module not in TAUGHT or name not in [
+            f"kernel_lib/{module}.py",
+            *code_and_tags(module)[1],
+        ]:
             raise ValueError(f"{app.env.docname} links to {name}, which no source page shows.")
         url += "" if name.endswith(".py") else f"#{name}"
         text = nodes.literal("", name)
@@ -87,7 +90,7 @@ def lay_out(app: Any, page: str, template: str, context: Any, doctree: Any) -> N
     module = page.rpartition("/")[2]
     if module not in TAUGHT or page != page_of(module):
         return
-    code, tags = read(module)
+    code, tags = code_and_tags(module)
     anchors = {}
     for name, (_, first, last) in tags.items():  # a definition may begin with decorators
         own = range(first - 1, last)

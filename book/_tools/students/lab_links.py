@@ -27,7 +27,7 @@ def cell_id(anchor: str) -> str:
     return re.sub(r"[^a-zA-Z0-9_-]", "_", anchor)[:LONGEST_ID]
 
 
-def blocks(text: str) -> Iterator[str]:
+def paragraphs(text: str) -> Iterator[str]:
     """The paragraphs, with each box, listing and display whole."""
     block: list[str] = []
     fence = ""
@@ -62,7 +62,7 @@ def cut(cells: list[NotebookNode]) -> tuple[list[NotebookNode], dict[str, str]]:
             made.append(cell)
             continue
         pieces: list[tuple[str, list[str]]] = []
-        for at, block in enumerate(blocks(cell.source)):
+        for at, block in enumerate(paragraphs(cell.source)):
             # Of two sections with one heading, a link means the first.
             if new := [anchor for anchor in anchors(block) if anchor not in places]:
                 places |= dict.fromkeys(new, cell_id(new[0]))

@@ -19,7 +19,7 @@ import nbformat
 from jupyter_server.serverapp import list_running_servers
 from nbformat import NotebookNode
 
-from book._tools.notebooks import ROOT
+from book._tools.notebooks import ROOT, shown
 from book._tools.students import carry_over, edition, notices, stamps
 from book._tools.students.own_work import Copy
 
@@ -195,10 +195,6 @@ def replace(path: Path, data: bytes, like: Path | None = None) -> None:
     if like:
         os.utime(draft, ns=(like.stat().st_atime_ns, like.stat().st_mtime_ns))
     draft.replace(path)
-
-
-def shown(path: Path) -> Path:
-    return path.relative_to(ROOT) if path.is_relative_to(ROOT) else path
 
 
 def update(work: Path, correct: bool = False) -> bool:

@@ -88,7 +88,7 @@ def real(value: Any, subject: str) -> float:
     return number.real
 
 
-def run(function: Any, arguments: dict[str, Any]) -> Any:
+def returned(function: Any, arguments: dict[str, Any]) -> Any:
     """What a student's function returns for copies of the arguments, given in order."""
     if not callable(function):
         names = ", ".join(arguments)
@@ -124,7 +124,7 @@ def _is_unfinished(error: BaseException) -> bool:
 
 def call(function: Any, arguments: dict[str, Any], shape: tuple[int, ...] | None = None) -> Array:
     """``run``, as finite real numbers of the given shape. A row or a column is a vector."""
-    result = run(function, arguments)
+    result = returned(function, arguments)
     subject = f"For {describe(arguments)} your function returned"
     values = np.array([real(entry, subject) for entry in leaves(result)])
     try:

@@ -8,10 +8,10 @@ from sympy.printing.latex import LatexPrinter
 from kernel_lib.symbolic._notation import nodes
 from kernel_lib.symbolic._notation.nodes import DIM_F, Expr, dimension, name_of
 from kernel_lib.symbolic._print.order import (
+    count_shown,
     factor_order,
     is_negative,
     limit_order,
-    shown,
     term_order,
 )
 from kernel_lib.symbolic._print.typeset import brackets, symbol_latex, width
@@ -108,13 +108,13 @@ class _Printer(LatexPrinter):
         numeric = all(f.is_Integer for f in below)
         heavy = (sp.Sum, nodes.Phi, sp.exp, nodes.Partial)
         likes = (sp.Sum, sp.exp, nodes.KernelValue, nodes.Gram, nodes.Norm2)
-        is_ratio = any(shown(f, likes) for f in below)
-        after = [f for f in above if shown(f, heavy) or dimension(f) is not None]
+        is_ratio = any(count_shown(f, likes) for f in below)
+        after = [f for f in above if count_shown(f, heavy) or dimension(f) is not None]
         if is_ratio:
             after = []
         elif numeric or after:
             plain = (sp.Indexed, nodes.Node, sp.Sum, sp.exp)
-            after = [f for f in above if shown(f, plain)]
+            after = [f for f in above if count_shown(f, plain)]
         top = [f for f in above if f not in after]
         small = numeric and after and all(f.is_Integer for f in top)
         fraction = rf"\{'t' * bool(small)}frac{{{self._whole(top)}}}{{{self._whole(below)}}}"
@@ -129,7 +129,9 @@ class _Printer(LatexPrinter):
         text = ""
         for place, f in enumerate(factors, 1):
             part = self._factor(f, place == len(factors) and sums < 2)
-            is_applied = shown(f, _APPLIED) or (shown(f, nodes.Defined) and "(" in part[1:])
+            is_applied = count_shown(f, _APPLIED) or (
+                count_shown(f, nodes.Defined) and "(" in part[1:]
+            )
             wide = is_applied and not (_is_sum(f) or isinstance(f, sp.Sum) or text.isdigit())
             wide = wide or (place > 1 and _is_root(factors[place - 2]))
             gap = r" \cdot " if part[0].isdigit() or f.is_Rational else r"\, " if wide else " "

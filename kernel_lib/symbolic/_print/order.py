@@ -14,11 +14,11 @@ _COORDINATES = (sp.Symbol, nodes.Coordinate)
 _PRODUCTS = (nodes.KernelValue, nodes.Gram, nodes.Inner, nodes.Norm2)
 
 
-def shown(e: Expr, kinds: Any) -> int:
+def count_shown(e: Expr, kinds: Any) -> int:
     """How many parts of these kinds the reader sees in e; a definition hides its body."""
     count = (len(e.limits) if isinstance(e, sp.Sum) else 1) if isinstance(e, kinds) else 0
     parts = e.args[2:] if isinstance(e, nodes.Defined) else e.args
-    return count + sum(shown(part, kinds) for part in parts)
+    return count + sum(count_shown(part, kinds) for part in parts)
 
 
 def is_negative(term: Expr) -> bool:
@@ -56,16 +56,16 @@ def term_order(terms: Sequence[Expr], text: Callable[[Expr], str]) -> list[Expr]
     """Fewer sums first, then plus before minus; constants last, and a plus sign in the lead."""
     if len(terms) == 1:
         return list(terms)
-    has_products = any(shown(term, (sp.Sum, *_PRODUCTS)) for term in terms)
+    has_products = any(count_shown(term, (sp.Sum, *_PRODUCTS)) for term in terms)
 
     # x² − 2xz + z² goes by its powers, whatever the signs.
     is_polynomial = not has_products and any(_degree(term, _COORDINATES) > 1 for term in terms)
 
     def key(term: Expr) -> tuple[Any, ...]:
-        is_constant = not shown(term, (sp.Sum, sp.Indexed, nodes.Node))
+        is_constant = not count_shown(term, (sp.Sum, sp.Indexed, nodes.Node))
         return (
             term.is_number or (is_constant and has_products),
-            shown(term, sp.Sum),
+            count_shown(term, sp.Sum),
             is_negative(term) and not is_polynomial,
             -_degree(term, _PRODUCTS),
             -_degree(term, _COORDINATES) if is_polynomial else 0,

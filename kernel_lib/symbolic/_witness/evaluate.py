@@ -24,7 +24,7 @@ class Combination(dict[Any, Expr]):
         return Combination({key: function(weight) for key, weight in self.items()})
 
 
-def add(terms: list[Any]) -> Any:
+def add_up(terms: list[Any]) -> Any:
     if not any(isinstance(term, Combination) for term in terms):
         return sp.Add(*terms)
     total: Any = Counter()
@@ -68,12 +68,12 @@ class Evaluator:
         if isinstance(e, sp.Sum):
             if e.limits[-1][2] is sp.oo:
                 return self._series(e, scope)
-            return add([self(e.function, inner) for inner in self.scopes(e.limits, scope)])
+            return add_up([self(e.function, inner) for inner in self.scopes(e.limits, scope)])
         if isinstance(e, sp.core.function.AppliedUndef):
             raise Unusable(f"{e.func} has no definition to evaluate")
         parts = [self(part, scope) for part in e.args]
         if e.is_Add or isinstance(e, nodes.Terms):
-            return add(parts)
+            return add_up(parts)
         if vectors := [part for part in parts if isinstance(part, Combination)]:
             weight = sp.Mul(*[part for part in parts if not isinstance(part, Combination)])
             return vectors[0].map(lambda entry: weight * entry)

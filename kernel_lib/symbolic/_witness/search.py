@@ -10,7 +10,7 @@ from kernel_lib.symbolic._notation.vocabulary import k, phi
 from kernel_lib.symbolic._print.latex import latex
 from kernel_lib.symbolic._proof.statement import Statement
 from kernel_lib.symbolic._proof.terms import Entry, Total
-from kernel_lib.symbolic._witness.evaluate import Combination, Evaluator, add, nonzero
+from kernel_lib.symbolic._witness.evaluate import Combination, Evaluator, add_up, nonzero
 from kernel_lib.symbolic._witness.example import EDGES, Example, Unusable
 from kernel_lib.symbolic._witness.features import Features
 
@@ -66,7 +66,7 @@ def _place_indices(statement: Statement, example: Example, evaluate: Evaluator) 
 
 
 def _differ(left: Any, right: Any, evaluate: Evaluator) -> bool:
-    gap = add([left, right.map(lambda e: -e) if isinstance(right, Combination) else -right])
+    gap = add_up([left, right.map(lambda e: -e) if isinstance(right, Combination) else -right])
     if not isinstance(gap, Combination):
         return nonzero(gap)
     if all(isinstance(key, int) for key in gap):

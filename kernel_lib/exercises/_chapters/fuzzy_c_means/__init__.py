@@ -7,9 +7,9 @@ from sympy import Rational
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._chapters.fuzzy_c_means import memberships as replies
 from kernel_lib.exercises._chapters.fuzzy_c_means.memberships import (
+    inverse_shares,
     judge_memberships,
     memberships,
-    shares,
 )
 from kernel_lib.exercises._judges.exercise import Judged
 from kernel_lib.exercises._judges.formula import Formula
@@ -77,9 +77,9 @@ kfcm_c.hint(
 kfcm_c.mistake(_literal, replies.AT_ZERO)
 kfcm_c.mistake(_literal_but_for_zeros, replies.NEAR_ONE)
 kfcm_c.mistake(lambda D, m: memberships(D.T, m).T, replies.BY_COLUMN)
-kfcm_c.mistake(lambda D, m: shares(D, m - 1), replies.ONLY_AT_TWO)
-kfcm_c.mistake(lambda D, m: shares(D, 2 / (m - 1)), replies.SQUARED_TWICE)
-kfcm_c.mistake(lambda D, m: shares(D, -1 / (m - 1)), replies.UPSIDE_DOWN)
+kfcm_c.mistake(lambda D, m: inverse_shares(D, m - 1), replies.ONLY_AT_TWO)
+kfcm_c.mistake(lambda D, m: inverse_shares(D, 2 / (m - 1)), replies.SQUARED_TWICE)
+kfcm_c.mistake(lambda D, m: inverse_shares(D, -1 / (m - 1)), replies.UPSIDE_DOWN)
 kfcm_c.mistake(lambda D, m: memberships(D, m).T, replies.TRANSPOSED)
 kfcm_c.mistake(lambda D, m: memberships(np.maximum(D, 1e-12), m), replies.LEAK)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.exercise import Wrong
-from kernel_lib.exercises._judges.reading import brief, describe, run
+from kernel_lib.exercises._judges.reading import brief, describe, returned
 
 # One row for each point. None is square, so that rows cannot pass for columns.
 _ORDINARY = (
@@ -47,7 +47,7 @@ LEAK = (
 )
 
 
-def shares(D: Any, exponent: float) -> Array:
+def inverse_shares(D: Any, exponent: float) -> Array:
     """Rows proportional to D^(−exponent), or shared equally among their zeros."""
     D = np.asarray(D, dtype=float)
     ratios = np.divide(D.min(axis=1, keepdims=True), D, out=np.ones_like(D), where=D > 0)
@@ -56,7 +56,7 @@ def shares(D: Any, exponent: float) -> Array:
 
 
 def memberships(D: Any, m: float) -> Array:
-    return shares(D, 1 / (m - 1))
+    return inverse_shares(D, 1 / (m - 1))
 
 
 def _same(U: Array, wanted: Array | float) -> bool:
@@ -68,7 +68,7 @@ def _try(function: Any, rows: Any, m: float, advice: str = "") -> tuple[Array, s
     D = np.array(rows)
     case = {"D": D, "m": m}
     try:
-        U = np.asarray(run(function, case))
+        U = np.asarray(returned(function, case))
     except Wrong as wrong:
         raise Wrong(f"{advice} {wrong}".strip()) from None
     report = f"For {describe(case)} your function returned"
@@ -94,9 +94,9 @@ def _judge_formula(function: Any, rows: Any, m: float) -> None:
         reply = "The memberships of a point, which are one row, must sum to 1."
     elif (U.argmax(axis=1) == np.argmax(rows, axis=1)).all():
         reply = UPSIDE_DOWN
-    elif _same(U, shares(rows, 2 / (m - 1))):
+    elif _same(U, inverse_shares(rows, 2 / (m - 1))):
         reply = SQUARED_TWICE
-    elif _same(U, shares(rows, m - 1)) or _same(U, shares(rows, 1)):
+    elif _same(U, inverse_shares(rows, m - 1)) or _same(U, inverse_shares(rows, 1)):
         reply = ONLY_AT_TWO
     elif np.min(rows) < 1e-6:
         reply = "Only ratios of distances should matter. Is a small number added to D?"

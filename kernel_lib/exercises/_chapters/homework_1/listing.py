@@ -6,7 +6,7 @@ import tracemalloc
 from types import FrameType
 from typing import Any
 
-from kernel_lib.exercises._judges.reading import run
+from kernel_lib.exercises._judges.reading import returned
 
 # To list takes a step or some bytes for each thing, and there are 184,756 at the last size.
 # The sizes rise slowly, so that no way of listing can run away before it is noticed.
@@ -54,7 +54,7 @@ def _bytes_used(function: Any, d: int, N: int) -> int:
     debugger, (before, _) = sys.gettrace(), tracemalloc.get_traced_memory()
     sys.settrace(step)
     try:
-        run(function, {"d": d, "N": N})
+        returned(function, {"d": d, "N": N})
     finally:
         sys.settrace(debugger)
     return tracemalloc.get_traced_memory()[1] - before

@@ -10,7 +10,7 @@ import sympy as sp
 
 from kernel_lib._arrays import Array
 from kernel_lib.exercises._judges.exercise import Wrong
-from kernel_lib.exercises._judges.reading import brief, describe, leaves, real, run
+from kernel_lib.exercises._judges.reading import brief, describe, leaves, real, returned
 
 
 class PointFunction:
@@ -67,7 +67,7 @@ class PointFunction:
         # What the code prints for a type that it was not promised would only puzzle its author.
         try:
             with redirect_stdout(io.StringIO()) if self.remark else nullcontext():
-                result = run(self.function, arguments)
+                result = returned(self.function, arguments)
         except Wrong as wrong:
             trace = wrong.__cause__ and wrong.__cause__.__traceback__
             self._line = trace.tb_next.tb_lineno if trace and trace.tb_next else 0

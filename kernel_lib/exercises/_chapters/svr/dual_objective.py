@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 
 from kernel_lib.exercises._judges.exercise import Exercise, Unreadable, Wrong
-from kernel_lib.exercises._judges.reading import describe, leaves, real, run
+from kernel_lib.exercises._judges.reading import describe, leaves, real, returned
 
 # What a student's dual objective is called with: symbols for three points.
 y, alpha, alpha_star, xi, xi_star, eta, eta_star = (
@@ -103,7 +103,7 @@ def _read(given: Any) -> Any:
             raise Wrong(f"Your function's arguments must be among {', '.join(_ARGUMENTS)}.")
         arguments = {name: _ARGUMENTS[name] for name in names}
         try:
-            given = run(given, arguments)
+            given = returned(given, arguments)
         except Wrong as wrong:  # a list of every symbol would bury the cause
             raise Wrong(str(wrong).replace(f"For {describe(arguments)} your", "Your")) from None
     entries = list(leaves(given))
