@@ -27,8 +27,9 @@ preview: $(READY) ## Build the book, running only the notebooks whose code or li
 
 page: $(READY) ## Refresh one page and run every check that concerns it (PAGE=svm)
 	@$(REFRESH) --store "$(PAGE)"
-	$(RUFF)
-	$(BIN)/pytest --quiet --nbval --page "$(PAGE)" book tests/pages tests/exercises tests/web --ignore=book/_tools
+	@$(RUFF) || { echo "Mend a notebook's code in the .md file beside it."; exit 1; }
+	@$(BIN)/pytest --quiet --exitfirst --tb=short --nbval --page "$(PAGE)" \
+		tests/pages tests/exercises book tests/web --ignore=book/_tools
 
 quick: $(READY) ## Run ruff, mypy and the library's tests, with no notebook
 	$(RUFF)

@@ -20,7 +20,7 @@ def test_the_printed_solution_is_correct(exercise):
     names = with_code_above(exercise.id)
     exec(work, names)
     verdict = eval(f"exercises.check{check}", names)
-    assert (verdict.id, verdict.status) == (exercise.id, "correct")
+    assert (verdict.id, verdict.status) == (exercise.id, "correct"), verdict
 
 
 @every_exercise

@@ -12,7 +12,7 @@ from book._tools import notebooks
 from book._tools.author import cell_ids, runs, sources
 from book._tools.author.refresh import page_named, refresh
 
-SETUP = "import sympy as sp\n\nfrom kernel_lib.symbolic import define\n\nt = sp.Symbol('t')"
+SETUP = "from kernel_lib.symbolic import define\nimport sympy as sp\n\nt = sp.Symbol('t')"
 
 
 def code(source):
@@ -90,12 +90,16 @@ def test_the_source_gets_its_equation_from_the_object_and_its_code_formatted(pag
     for text in page.source.read_text(), notebooks.read(page.path).cells[0].source:
         assert display.format(r"\rho = t^{2},") in text
     assert 'rho = define("rho", t**2)\n```' in page.source.read_text()
+    assert "ipython3\nimport sympy" in page.source.read_text()
     assert sources.generated(page.path, stored := notebooks.read(page.path)) == stored
 
 
-def test_a_cell_that_fails_is_named_by_its_line(page):
-    with pytest.raises(SystemExit, match=r"(?s)ZeroDivisionError.*page.md:7: this cell failed"):
-        page.refresh(code("1"), code("1 / 0"))
+@pytest.mark.parametrize("slip", ["1 / 0", "1 /"])
+def test_a_cell_that_fails_is_named_by_its_line(page, slip):
+    with pytest.raises(
+        SystemExit, match=r"(?s)(ZeroDivision|Syntax)Error.*page.md:7: this cell failed"
+    ):
+        page.refresh(code("1"), code(slip))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +109,8 @@ def test_a_cell_that_fails_is_named_by_its_line(page):
         (code(":tags: [check\n\n1"), r"page.md: .*line 3"),
         (f"```python\nx = 1\n\n{code('1')}", "page.md:.*never closed"),
         (f"```{{code-cell}}\nx = 1\n\nText.\n\n{code('1')}", "page.md:3.*never closed"),
+        ("```{code-cell}\nx = 1\n\n```python\nx\n```", "page.md:3.*never closed"),
+        ('+++ {"tags": ["remove-cell"]}\n\nA note.\n\nProse.', r"page.md:3: .*line \+\+\+"),
     ],
 )
 def test_a_slip_in_the_markup_is_named(page, text, message):

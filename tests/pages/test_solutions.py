@@ -12,7 +12,8 @@ from tests.pages.solutions import printed_solutions
 
 @pytest.mark.page
 def test_every_exercise_has_a_printed_solution():
-    assert set(printed_solutions()) == set(EXERCISES)
+    remedy = 'Give each a fold titled "Solution to ID", or a cell in its homework\'s solution page.'
+    assert set(printed_solutions()) == set(EXERCISES), remedy
 
 
 @pytest.mark.page("homework-1")

@@ -10,8 +10,7 @@ from book._tools.notebooks import code_of, file_of, notebooks, pages, shown
 def refresh(paths: list[Path], store: bool) -> None:
     """Unless told to ``store``, keep the outputs of unchanged code, for nbval to compare."""
     for path in paths:
-        notebook = sources.bring_into_step(path)
-        if is_new_code := not all(cell.execution_count for cell in code_of(notebook)):
+        if is_new_code := has_new_code(path):
             sources.format_code(path)
             sources.bring_into_step(path)
         time, tied, run = path.stat().st_mtime_ns, equations.tied_to(path), runs.executed(path)
@@ -23,6 +22,10 @@ def refresh(paths: list[Path], store: bool) -> None:
             print(f"Wrote equations into {shown(source)}")
         if corrections:
             sources.bring_into_step(path)
+
+
+def has_new_code(path: Path) -> bool:
+    return not all(cell.execution_count for cell in code_of(sources.bring_into_step(path)))
 
 
 def page_named(name: str) -> str:
@@ -55,3 +58,5 @@ if __name__ == "__main__":
     for path in chosen * given.afresh:
         runs.forget(path)
     refresh(chosen, given.store)
+    # Some checks of a page read all the notebooks, so none may be left behind its source.
+    refresh([path for path in notebooks() if path not in chosen and has_new_code(path)], False)

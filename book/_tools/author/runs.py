@@ -79,10 +79,9 @@ def _run(path: Path, cells: list[NotebookNode]) -> NotebookNode:
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    resources = {"metadata": {"path": folder}}
-    return NotebookClient(
-        notebook, timeout=300, resources=resources, coalesce_streams=True, record_timing=False
-    ).execute()
+    client = NotebookClient(notebook, timeout=300, coalesce_streams=True, record_timing=False)
+    client.extra_arguments = ["--log-level=ERROR"]  # of the kernel itself, and not of the cells
+    return client.execute(cwd=folder)
 
 
 def _other_pages_exercises(modules: set[str], code: str) -> set[str]:

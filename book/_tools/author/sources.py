@@ -22,8 +22,17 @@ def parsed(source: Path) -> NotebookNode:
         cause = str(error).partition("\n")[0]
         raise SystemExit(f"{shown(source)}: {cause}. Write tags as :tags: [check]") from None
     for cell, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
-        if CODE_CELL.search(cell.source):
+        is_code, is_removed = (
+            cell.cell_type == "code",
+            "remove-cell" in cell.metadata.get("tags", []),
+        )
+        if CODE_CELL.search(cell.source) or (is_code and "\n```" in cell.source):
             raise SystemExit(f"{shown(source)}:{line}: a ``` below this line is never closed.")
+        if is_removed and not is_code and "\n\n" in cell.source:
+            raise SystemExit(
+                f"{shown(source)}:{line + 1}: all the text from here to the next cell would be "
+                "left out of the page. Put a line +++ after its first paragraph."
+            )
         cell.metadata.line = line
     notebook.cells = [cell for cell in notebook.cells if cell.source]  # JupyterLab adds empty ones
     return notebook
@@ -111,12 +120,13 @@ def _committed(path: Path) -> NotebookNode:
 def format_code(path: Path) -> None:
     """Ruff reads the code cells of a notebook, but not those of its source."""
     source = path.with_suffix(".md")
-    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(path)]
-    done = subprocess.run(command, input=path.read_bytes(), capture_output=True)
-    if done.returncode:  # a syntax error, which running the cell will show
-        return
     text = typed = source.read_text("utf-8")
-    formatted = nbformat.v4.reads(done.stdout.decode())
+    notebook = path.read_bytes()
+    for job in ["check", "--fix-only", "--select=I"], ["format"]:
+        command = [sys.executable, "-m", "ruff", *job, "--stdin-filename", str(path)]
+        # It gives nothing after a syntax error, which running the cell will show.
+        notebook = subprocess.run(command, input=notebook, capture_output=True).stdout or notebook
+    formatted = nbformat.v4.reads(notebook.decode())
     for cell, tidy in zip(code_of(read(path)), code_of(formatted), strict=True):
         text = text.replace(f"\n{cell.source}\n```", f"\n{tidy.source}\n```")
     if text != typed:

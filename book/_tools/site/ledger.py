@@ -68,7 +68,10 @@ def markdown(read: Reader) -> str:
         if entry.check.claim:
             by_claim[entry.check.claim].append(entry)
     for id in sorted(set(stated) - set(by_claim)):
-        raise ValueError(f'{id} is stated, but no check in {stated[id].page} has claim="{id}".')
+        raise ValueError(
+            f'{id} is stated, but {Path(stated[id].page).stem} shows no check with claim="{id}". '
+            "A check shows if it is the last line of its cell, or is passed to display."
+        )
     for id in sorted(set(by_claim) - set(stated)):
         file = Path(by_claim[id][0].page).with_suffix(".claims.toml")
         raise ValueError(f"{id} has a check, but no statement. Add [{id}] to {file}.")
