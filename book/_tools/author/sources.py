@@ -30,7 +30,7 @@ def parsed(source: Path) -> NotebookNode:
             raise SystemExit(f"{shown(source)}:{line}: a ``` below this line is never closed.")
         if is_removed and not is_code and "\n\n" in cell.source:
             raise SystemExit(
-                f"{shown(source)}:{line + 1}: all the text from here to the next cell would be "
+                f"{shown(source)}:{line}: all the text from here to the next cell would be "
                 "left out of the page. Put a line +++ after its first paragraph."
             )
         cell.metadata.line = line
