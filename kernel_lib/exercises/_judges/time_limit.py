@@ -36,7 +36,7 @@ def explain(stop: BaseException) -> str | None:
     """Where the student's code was when it was stopped, or None if the checker was at work."""
     for caller, frame in pairwise(extract_tb(stop.__traceback__)):
         hands_over = caller.filename == reading.__file__ != frame.filename
-        if hands_over and caller.name in ("run", "_listed"):
+        if hands_over and caller.name in (reading.returned.__name__, "_listed"):
             where = f"It had got to `{frame.line}`. " if frame.line else ""
             return f"{where}Look for a loop that never ends: the test inputs are small."
     return None
