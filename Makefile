@@ -9,6 +9,8 @@ RUFF := $(BIN)/ruff check . && $(BIN)/ruff format --check .
 DONE := touch $(BUILT) && echo "Open file://$(CURDIR)/_build/html/index.html, or make serve to run Python in the pages"
 # Kernels and helper programs are looked up by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# The tests meet the same expressions again and again, and SymPy keeps only 1,000 by default.
+test page quick: export SYMPY_CACHE_SIZE := 100000
 
 .PHONY: help book preview page quick serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 import kernel_lib  # noqa: F401 (or doctest collection can import its modules twice)
@@ -5,6 +7,8 @@ from book._tools import notebooks
 from book._tools.author.refresh import page_named
 from tests import selection
 from tests.pages.collection import ExaminedNotebook
+
+gc.set_threshold(100_000)  # by default, a tenth of the tests' time goes on collecting garbage
 
 
 def pytest_addoption(parser):

@@ -10,7 +10,8 @@ from book._tools.author import sources
 from book._tools.notebooks import ROOT
 from tests.pages.examination import CHECKS
 
-START = """import sys as _sys
+START = """import gc as _gc, sys as _sys
+_gc.set_threshold(100_000)  # as in conftest.py
 _sys.path.insert(0, {root!r})
 _sys.modules["rfc3987_syntax"] = None  # optional for nbformat, and takes seconds to import
 from tests.pages.examination import Examination as _Examination

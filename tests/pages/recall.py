@@ -10,6 +10,7 @@ from kernel_lib import symbolic
 def start():
     for name in "prove", "certify", "refute":
         setattr(symbolic, name, recalling(getattr(symbolic, name)))
+    symbolic.Program.solve = recalling(symbolic.Program.solve)
 
 
 def recalling(check):
