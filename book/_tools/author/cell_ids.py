@@ -3,12 +3,13 @@
 Students' copies follow a correction by these ids.
 """
 
-import hashlib
 import re
 from difflib import SequenceMatcher
 from itertools import count, product
 
 from nbformat import NotebookNode
+
+from book._tools.students.stamps import digest
 
 
 def inherit(cells: list[NotebookNode], earlier: list[NotebookNode]) -> None:
@@ -18,7 +19,7 @@ def inherit(cells: list[NotebookNode], earlier: list[NotebookNode]) -> None:
         if at in was:
             cell.id = earlier[was[at]].id
         else:
-            ids = (hashlib.sha256(f"{n}{cell.source}".encode()).hexdigest()[:8] for n in count())
+            ids = (digest(f"{n}{cell.source}") for n in count())
             cell.id = next(id for id in ids if id not in taken)
             taken.add(cell.id)
 

@@ -67,12 +67,12 @@ def markdown(read: Reader) -> str:
     for entry in entries(read):
         if entry.check.claim:
             by_claim[entry.check.claim].append(entry)
-    for id in sorted(set(stated) - set(by_claim)):
+    if id := min(set(stated) - set(by_claim), default=""):
         raise ValueError(
             f'{id} is stated, but {Path(stated[id].page).stem} shows no check with claim="{id}". '
             "A check shows if it is the last line of its cell, or is passed to display."
         )
-    for id in sorted(set(by_claim) - set(stated)):
+    if id := min(set(by_claim) - set(stated), default=""):
         file = Path(by_claim[id][0].page).with_suffix(".claims.toml")
         raise ValueError(f"{id} has a check, but no statement. Add [{id}] to {file}.")
     checks = [entry.check for found in by_claim.values() for entry in found]

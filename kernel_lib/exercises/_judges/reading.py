@@ -123,7 +123,7 @@ def _is_unfinished(error: BaseException) -> bool:
 
 
 def call(function: Any, arguments: dict[str, Any], shape: tuple[int, ...] | None = None) -> Array:
-    """``run``, as finite real numbers of the given shape. A row or a column is a vector."""
+    """``returned``, as finite real numbers of the given shape. A row or a column is a vector."""
     result = returned(function, arguments)
     subject = f"For {describe(arguments)} your function returned"
     values = np.array([real(entry, subject) for entry in leaves(result)])
