@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+LINT := .venv/lint
 BUILT := _build/.built
 PORT ?= 8000
 REFRESH := $(BIN)/python -m book._tools.author.refresh
@@ -12,7 +13,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests meet the same expressions again and again, and SymPy keeps only 1,000 by default.
 test page quick: export SYMPY_CACHE_SIZE := 100000
 
-.PHONY: help book preview page quick serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
+.PHONY: help book preview page quick lint-live serve test lab corrected refresh pdf test-site test-browser test-install bench pins clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
@@ -41,7 +42,11 @@ quick: $(READY) ## Run ruff, mypy and the library's tests, with no notebook
 serve: $(BUILT) ## Build the book if need be, and serve it on 127.0.0.1 (PORT=8000)
 	@$(BIN)/python -m book._tools.site.serve $(PORT)
 
-test: $(READY) ## Run ruff, mypy, the tests and every notebook against its stored outputs
+lint-live: $(READY) $(LINT)/.installed ## Lint and type-check the live figures' scripts (needs npm)
+	cd book/_live && ../../$(LINT)/node_modules/.bin/biome check --error-on-warnings $(BIOME_FLAGS)
+	$(LINT)/node_modules/.bin/tsc --project book/_live
+
+test: $(READY) $(if $(shell command -v npm),lint-live) ## Run the linters, the tests and every notebook against its stored outputs
 	$(RUFF)
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval
@@ -59,7 +64,7 @@ refresh: $(READY) ## Remake and run the notebooks, and rewrite their equations (
 pdf: chromium book ## Print the book to _build/kernel-methods-checked.pdf (needs Chromium)
 	$(BIN)/python -m book._tools.site.pdf
 
-test-site: chromium $(BUILT) ## Check every built page without a browser, and a dozen in Chromium
+test-site: chromium $(BUILT) ## Check every built page without a browser, and some in Chromium
 	$(BIN)/pytest -m site tests/site
 
 test-browser: chromium book ## Test every page, the PDF and JupyterLab in Chromium (heavy: see docs/testing.md)
@@ -88,6 +93,11 @@ chromium: $(READY)
 
 $(BUILT): $(READY) _config.yml _toc.yml $(shell find book kernel_lib -type f ! -name '* *' ! -name '*.pyc' ! -path '*/.*')
 	$(MAKE) preview
+
+$(LINT)/.installed: book/_live/package.json book/_live/package-lock.json
+	mkdir -p $(LINT) && cp $^ $(LINT)
+	cd $(LINT) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 $(READY): requirements.txt constraints.txt pyproject.toml
 	@if test -x $(BIN)/pip; then $(BIN)/python book/_tools/students/supported.py; else $(PYTHON) book/_tools/students/supported.py; fi

@@ -1,12 +1,10 @@
-import json
 import shutil
 import signal
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests import published
+from tests.node import run_node
 from tests.reader import browser, site, visit  # noqa: F401 (fixtures)
 
 
@@ -28,16 +26,6 @@ def ctrl_c():
 
 @pytest.fixture(scope="session")
 def node():
-    """Runs a driver, by default in web/, on some JSON, and returns the JSON that it prints."""
     if not shutil.which("node"):
         pytest.skip("Node.js is not installed, so the pages' scripts go untested")
-
-    def node(driver, **given):
-        command = ["node", Path(__file__).parent / "web" / driver]
-        done = subprocess.run(
-            command, input=json.dumps(given), capture_output=True, encoding="utf-8", timeout=900
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return node
+    return run_node

@@ -20,6 +20,13 @@ def test_a_slider_holds_a_frame_for_each_value_and_shows_one():
     assert len({frame.img["src"] for frame in frames}) == 3
 
 
+def test_a_live_figure_is_a_still_picture_that_says_where_to_start():
+    picture = plots.live(line(1), "A line.", "A line.", "svr", x=[[0.5], [1]], y=[2, -3], C=np.inf)
+    figure = BeautifulSoup(picture._repr_html_(), "html.parser").select_one("figure.live#live-svr")
+    assert figure["data-start"] == "x=0.5_1&y=2_-3&C=Infinity&n=2"
+    assert figure.img["alt"] == "A line." and not figure.select("script, input")
+
+
 def test_a_slider_refuses_a_frame_that_it_does_not_have():
     with pytest.raises(ValueError, match="no frame number 0"):
         plots.slider(line, [], "s", "Lines.", "A line.")

@@ -9,7 +9,7 @@ from kernel_lib.plots._marks import (
     splits,
     support_vectors,
 )
-from kernel_lib.plots._panels import show, slider
+from kernel_lib.plots._panels import live, show, slider
 from kernel_lib.plots._style import COLORS, GREY, INK, panel, panels
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "boundary",
     "curve",
     "field",
+    "live",
     "panel",
     "panels",
     "points",

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
+from urllib.parse import urlencode
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from kernel_lib._html import folded_with_its_cell, inline
@@ -20,6 +22,7 @@ _ON_INPUT = (
     "const label=frames[this.value].dataset.label;"
     "this.nextElementSibling.textContent=label;this.setAttribute('aria-valuetext',label)"
 )
+_STILL = '<p class="kl-still" style="font-size:.8rem">In the web book, you can move the points.</p>'
 _PIXELS_PER_INCH = 96  # on the page; pictures are drawn at 170 for sharp screens and print
 
 
@@ -27,13 +30,14 @@ _PIXELS_PER_INCH = 96  # on the page; pictures are drawn at 170 for sharp screen
 class Picture:
     body: str
     caption: str
+    attributes: str = 'class="kl-figure"'
 
     def __repr__(self) -> str:
         return f"<Figure: {self.caption}>"
 
     def _repr_html_(self) -> str:
         caption = f'<figcaption style="font-size:.88rem">{inline(self.caption)}</figcaption>'
-        figure = f'<figure class="kl-figure" style="margin:0">{self.body}{caption}</figure>'
+        figure = f'<figure {self.attributes} style="margin:0">{self.body}{caption}</figure>'
         return folded_with_its_cell(figure)
 
 
@@ -49,6 +53,27 @@ def show(axes: Panels, caption: str, alt: str) -> Picture:
     <Figure: The square.>
     """
     return Picture(_frame(axes, alt), caption)
+
+
+def live(axes: Panels, caption: str, alt: str, name: str, **start: Any) -> Picture:
+    """As ``show``, but the web book replaces the panels by its live figure of this name.
+
+    ``start`` has that figure's first settings, and an array for each coordinate of its points.
+
+    Examples
+    --------
+    >>> from kernel_lib import plots
+    >>> ax = plots.panel()
+    >>> plots.points(ax, [[0, 1], [2, 3]])
+    >>> plots.live(ax, "A pair.", "Two points.", "centroid", x1=[0, 2], x2=[1, 3], sigma=1)
+    <Figure: A pair.>
+    """
+    columns = {key: np.ravel(values) for key, values in start.items() if np.ndim(values)}
+    texts = {key: "_".join(f"{v:g}" for v in column) for key, column in columns.items()}
+    query = urlencode(start | texts | {"n": max(map(len, columns.values()))})
+    name, query = escape(name), escape(query.replace("=inf", "=Infinity"))
+    attributes = f'class="live" id="live-{name}" data-figure="{name}" data-start="{query}"'
+    return Picture(_frame(axes, alt) + _STILL, caption, attributes)
 
 
 def slider(

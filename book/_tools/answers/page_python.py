@@ -20,8 +20,9 @@ CACHE = ROOT / ".venv/web"  # beside the other downloads, so that make clean spa
 TARGET = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 LOADED = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "numpy.zip", "sympy.zip"]
 WITHOUT_NPM = (
-    "npm was not found, so the book has no Python in its pages: numbers and choices can be "
-    "answered there, but not formulas or functions. Install Node.js, and run make book again."
+    "npm was not found, so the book has no Python in its pages and no live figures. Numbers and "
+    "choices can be answered there, but not formulas or functions. Install Node.js, and run make "
+    "book again."
 )
 
 
@@ -32,7 +33,7 @@ def digest_of_files(paths: Iterable[Path]) -> str:
 
 
 def fetch() -> Path | None:
-    """The folder of Pyodide, its packages and the editor, or None without npm."""
+    """The folder of ``node_modules`` and of ``site``, which is made from it. None without npm."""
     folder = CACHE / digest_of_files(RECIPE.iterdir())
     if folder.exists():
         return folder
@@ -52,9 +53,8 @@ def fetch() -> Path | None:
                 f"{done.stderr}\nFetching Python for the pages failed at: {' '.join(command)}\n"
                 "The first build needs the network, and Node.js 18 or later."
             )
-    (scratch / "site").rename(folder)
-    shutil.rmtree(scratch)
-    return folder
+    shutil.rmtree(scratch / "wheels")
+    return scratch.rename(folder)
 
 
 def install(html: Path, wheel: Path) -> dict[str, Any] | None:
@@ -63,7 +63,7 @@ def install(html: Path, wheel: Path) -> dict[str, Any] | None:
     shutil.rmtree(python, ignore_errors=True)
     if not (fetched := fetch()):
         return None
-    shutil.copytree(fetched, python)
+    shutil.copytree(fetched / "site", python)
     # The package and the runner go in one zip, since some hosts refuse .whl and .py.
     with ZipFile(shutil.copy(wheel, python / "book.zip"), "a") as archive:
         for name in ("book", "book/_tools", "book/_tools/answers"):

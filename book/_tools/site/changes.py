@@ -15,6 +15,7 @@ from book._tools.answers import page_python, progress
 from book._tools.author import equations, runs
 from book._tools.notebooks import ROOT, file_of, notebooks, pages
 from book._tools.site import ledger
+from book._tools.site.live_figures import SOURCES
 
 SHARED = "shared"  # in the record, beside the pages: what any page may link to or load
 _texts: dict[str, str] = {}
@@ -48,7 +49,7 @@ def to_read(app: Any, *_: Any) -> list[str]:
 
 def _shared() -> str:
     prose = "\n".join(equations.prose(file_of(page)) for page in pages())
-    scripts = page_python.digest_of_files(ROOT.glob("book/_static/**/*"))
+    scripts = page_python.digest_of_files([*ROOT.glob("book/_static/**/*"), *SOURCES.rglob("*")])
     return str([pages(), equations.headings(prose), equations.labels(prose), scripts])
 
 

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 from book._tools import notebooks
 from book._tools.answers import answer_boxes, page_python, progress
-from book._tools.site import changes, downloads, glossary, ledger, source_pages
+from book._tools.site import changes, downloads, glossary, ledger, live_figures, source_pages
 
 CATALOGUE = "book/appendix/slips"
 SUMMARIES = {"setup": "Set-up code", "check": "Code", "figure": "Code"}
@@ -188,5 +188,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", changes.remember)
     app.connect("html-page-context", downloads.extend_menu, priority=900)
     app.connect("builder-inited", add_files)
+    app.connect("builder-inited", live_figures.bundle)
+    app.connect("html-page-context", live_figures.load_where_used)
     app.connect("build-finished", finish)
     return {"parallel_read_safe": False}

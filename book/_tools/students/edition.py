@@ -26,6 +26,7 @@ LOOKS = {
     "spoiler": "danger",
     "takeaways": "tip",
     "try": "attention",
+    "predict": "attention",
     "theorem": "simple",
     "opener": "simple",
     "second-reading": "simple",

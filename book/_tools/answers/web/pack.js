@@ -19,7 +19,11 @@ const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/here", ".");
 pyodide.runPython(readFileSync("compile_wheels.py", "utf8"), { filename: "compile_wheels.py" });
 
-const bundled = new Set(Object.keys(metafile.inputs).map((path) => path.match(/node_modules\/((@[^/]+\/)?[^/]+)/)?.[1]));
+// Each build of the book bundles d3 with the live figures, so its licences belong here too.
+const d3 = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies).filter((name) => name.startsWith("d3-"));
+const drawing = buildSync({ entryPoints: d3, bundle: true, metafile: true, write: false, outdir: "site" }).metafile;
+
+const bundled = new Set(Object.keys({ ...metafile.inputs, ...drawing.inputs }).map((path) => path.match(/node_modules\/((@[^/]+\/)?[^/]+)/)?.[1]));
 const notices = [...bundled].filter(Boolean).sort().map((name) => {
   const file = readdirSync(`node_modules/${name}`).find((file) => /^licen[cs]e/i.test(file));
   return `${name} ${about(name).version}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
