@@ -23,14 +23,14 @@ def browser():
 def visit(browser):
     """Open a built page once its maths is typeset, noting its requests and script errors."""
 
-    def visit(name, width=1280, site=ON_DISK, **options):
+    def visit(name, width=1280, site=ON_DISK, query="", **options):
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         page.requested, page.errors = [], []
         page.on("request", lambda request: page.requested.append(request.url))
         page.on("requestfailed", lambda request: page.errors.append(request.url))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
-        page.goto(f"{site}{name}.html", timeout=120_000)
+        page.goto(f"{site}{name}.html{query and '?'}{query}", timeout=120_000)
         if options.get("java_script_enabled", True):
             page.evaluate("window.MathJax?.startup?.promise?.then(() => {})")
             page.add_style_tag(content="* { scroll-behavior: auto !important }")

@@ -20,6 +20,7 @@ from sklearn.preprocessing import minmax_scale, scale
 
 from kernel_lib import RBF, SVC, SVR, Custom, KernelFuzzyCMeans, KernelRidge, Linear, Polynomial
 from tests.benchmarks import data
+from tests.benchmarks.frames import live_figures
 from tests.benchmarks.table import comparison, line, race, seconds
 from tests.published import rbf
 
@@ -213,6 +214,7 @@ JOBS = {
     "ridge": ridge,
     "fuzzy": fuzzy,
     "hard": hard,
+    "live": live_figures,
     "rows-5000": partial(size, 5000),
     "rows-50000": partial(size, 50_000),
 }

@@ -73,7 +73,7 @@ def test_axe_finds_nothing_serious(page, theme):
 
 
 def test_sliders_change_the_picture(page):
-    for figure in page.locator("figure:has(input[type=range])").all():
+    for figure in page.locator("figure:has(.kl-slider)").all():
         slider, picture = figure.locator("input"), figure.locator(".kl-frame:visible")
         slider.press("Home")
         first = picture.inner_html()

@@ -20,7 +20,7 @@ def test_search_finds_the_chapter(visit):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_without_javascript_a_slider_shows_one_frame(visit, name):
     page = visit(name, java_script_enabled=False)
-    for figure in page.locator("figure.kl-figure:not(.kl-fold *)").all():
+    for figure in page.locator("figure:is(.kl-figure, .live):not(.kl-fold *)").all():
         expect(figure.locator(".kl-frame:visible")).to_have_count(1)
     expect(page.locator("article input:visible")).to_have_count(0)
     page.close()

@@ -99,10 +99,10 @@ def test_a_notebooks_exercises_are_defined_under_its_name(path):
 
 
 @each(CHAPTERS)
-def test_a_chapter_has_exercises_a_slider_and_puzzles(path):
+def test_a_chapter_has_exercises_a_figure_to_move_and_puzzles(path):
     text = "\n".join(cell.source for cell in notebooks.read(path).cells)
     assert notebooks.answer_cells(path)
-    assert "plots.slider(" in text
+    assert "plots.slider(" in text or "plots.live(" in text
     assert "{admonition} Spot the slip" in text
 
 

@@ -1,4 +1,4 @@
-"""One of each thing that needs a browser. One page is open at a time, for thirteen loads in all."""
+"""One of each thing that needs a browser. One page is open at a time."""
 
 import io
 
@@ -93,6 +93,8 @@ def test_a_check_is_one_line_that_opens_on_its_conditions_and_leads_to_its_claim
     check.locator("summary").click()
     expect(check.locator(".kl-covers")).to_contain_text("given", use_inner_text=True)
     check.locator("a.kl-id").click()
+    page.wait_for_url("**/claims.html#*")  # it is long, and takes seconds to typeset
+    page.evaluate("MathJax.startup.promise.then(() => {})")
     expect(page.locator("dt:has(:target)")).to_have_text("DUAL-5")
     expect(page.locator("dt:has(:target)")).to_be_in_viewport()
 
