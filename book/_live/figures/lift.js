@@ -23,7 +23,11 @@ export default {
   grid: [0.2, 0.2],
   sides: 2,
   controls: [{ kind: "slider", name: "cut", label: "plane", stops: [0.5, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }],
-  solve: ({ X }) => ({ Phi: X.map(phi), K: gram(linear, X.map(phi)) }),
+
+  solve({ X }) {
+    const Phi = X.map(phi);
+    return { Phi, K: gram(linear, Phi) };
+  },
 
   draw({ X, y, Phi, K, cut, chosen }, plot, space, table) {
     plot.line(circle(cut), { colour: INK });

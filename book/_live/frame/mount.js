@@ -111,11 +111,11 @@ function mount(host, name, figure, start) {
     for (const each of [plot, ...sides]) each.clear();
     plot.open(figure.view);
     if (scene) figure.draw(Object.assign(scene, { chosen: chosen - handles }), plot, ...sides);
-    else
-      plot.points(
-        rows.slice(handles),
-        rows.slice(handles).map((row) => row[2]),
-      );
+    else {
+      const points = rows.slice(handles);
+      const classes = points.map((row) => row[2]);
+      plot.points(points, classes);
+    }
     plot.mark("cross", rows.slice(0, handles), { colour: INK });
     if (chosen >= 0) plot.chosen(rows[chosen]);
   }
